@@ -1,0 +1,21 @@
+"""benchlint's Python API: load a benchmark, audit it and render the report."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from audit._api import load, open_model, render, run
+    from checks._core import AuditError, Report
+
+__all__ = ["AuditError", "Report", "load", "open_model", "render", "run"]
+
+
+def __getattr__(name: str) -> object:
+    # Resolved on first use, so that `benchlint --help` does not wait for numpy.
+    if name not in __all__:
+        raise AttributeError(f"module 'audit' has no attribute {name!r}")
+    return getattr(import_module("checks._core" if name[0].isupper() else "audit._api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

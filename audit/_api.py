@@ -1,0 +1,65 @@
+"""The functions of the Python API. They only wire the layers below."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from audit import _models, _reports
+from audit._engine import run_checks
+from audit._profile import Profile, load_profile
+from audit._sources import Loaded, load_sources
+from checks._core import AuditError, Benchmark, Inputs, Model, Report
+
+PathLike = str | os.PathLike[str]
+
+
+def load(*sources: Any, profile: PathLike | None = None) -> Benchmark:
+    """Read a benchmark from files, folders, globs, `hf://datasets/…`, `sample:NAME`, or tables in memory.
+
+    Rows that cannot be items are kept in `Benchmark.rejected`. Raises `AuditError` if nothing can be read.
+    """
+    listed = [
+        source if isinstance(source, list | tuple) and not any(isinstance(row, Mapping) for row in source) else [source]
+        for source in sources
+    ]
+    return load_sources([source for group in listed for source in group], profile)
+
+
+def open_model(spec: str) -> Model:
+    """Open `hf:NAME_OR_FOLDER`."""
+    return _models.open_model(spec)
+
+
+def run(
+    source: Any,
+    *,
+    profile: PathLike | None = None,
+    select: str | Iterable[str] | None = None,
+    ignore: str | Iterable[str] | None = None,
+    fail_on: str = "error",
+    seed: int = 0,
+    model: Model | str | None = None,
+    limit: int | None = None,
+) -> Report:
+    """Audit a `Benchmark`, or anything that `load` reads. The arguments are the flags of `benchlint check`."""
+    benchmark, settings = _prepare(source, profile)
+    inputs = Inputs(seed, limit, open_model(model) if isinstance(model, str) else model)
+    return run_checks(benchmark, settings, inputs, select, ignore, fail_on)
+
+
+def render(report: Report, format: str = "text") -> str:
+    """A report as `text` or `json`."""
+    return _reports.render(report, format)
+
+
+def _prepare(source: Any, profile: PathLike | None) -> tuple[Benchmark, Profile]:
+    benchmark = source if isinstance(source, Benchmark) else load(source, profile=profile)
+    if isinstance(benchmark, Loaded):
+        if profile is not None and benchmark.profile.origin != os.fspath(profile):
+            raise AuditError("a profile also decides how files are read, so pass it to load(), not to run().")
+        return benchmark, benchmark.profile
+    if profile is None:
+        return benchmark, Profile()
+    settings = load_profile(os.fspath(profile))
+    return replace(benchmark, design=settings.design, translation=settings.translation, words=settings.words), settings

@@ -1,0 +1,58 @@
+"""The command line: one module a command, and the only code that prints or exits.
+
+Commands import their work when they run, so that `--help` is instant.
+"""
+
+import gc
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from audit._cli.check import check
+from audit._cli.explain import explain
+from audit._cli.init import init
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except Exception as error:
+            from audit._reports.common import printable
+            from checks._core import AuditError
+
+            if os.environ.get("BENCHLINT_DEBUG"):
+                raise
+            # Python's own exit status for a crash is 1, which here means "findings".
+            message = str(error)
+            if not isinstance(error, AuditError | OSError):
+                message = f"benchlint failed: {type(error).__name__}: {error}. Set BENCHLINT_DEBUG=1 for a traceback."
+            click.echo("error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, commands=[check, explain, init], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="benchlint", prog_name="benchlint")
+def cli() -> None:
+    """Audit a language-model benchmark before release.
+
+    Try: benchlint check sample:heritage-draft
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    # An audit makes millions of objects and frees few, so the collector's usual passes are wasted.
+    gc.set_threshold(1_000_000, 50, 50)
+    # The matrix products here are small; idle BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    cli(prog_name="benchlint")

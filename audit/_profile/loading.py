@@ -1,0 +1,118 @@
+"""Reading a profile from TOML, with all that it extends."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from audit._profile.model import FORMAT_VERSION, Columns, Profile, Reading, SourceSpec, Waiver
+from audit._profile.typed import build, convert, refuse_unknown
+from checks._catalog import BY_ID
+from checks._core import AuditError, Design, Severity, Translation, suggestion
+from checks._measures.language import base_language
+from checks._measures.words import EXTENSIBLE, compiled
+
+FILE_NAME = "benchlint.toml"
+KEYS = ("version", "extends", "columns", "reading", "sources", "design", "translation", "words", "checks", "waivers")
+_BUILT_IN = Path(__file__).parent / "built_in"
+_ADDITIVE = ("waivers",)
+
+
+def load_profile(name: str | Path) -> Profile:
+    """`name` is a built-in profile's, or a path."""
+    table = _read(_locate(str(name), Path()), ())
+    try:
+        return _profile(table, str(name))
+    except AuditError as error:
+        raise AuditError(f"{name}: {error}") from None
+
+
+def _locate(name: str, folder: Path) -> Path:
+    built_in = {path.stem: path for path in _BUILT_IN.glob("*.toml")}
+    path = built_in.get(name, folder / name)
+    if not path.is_file():
+        raise AuditError(f"profile {name!r} is neither a file nor built in. {suggestion(name, built_in)}")
+    return path
+
+
+def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in children:
+        raise AuditError(f"{path}: this profile extends itself.")
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        refuse_unknown(table, KEYS, "")
+        if convert(table.get("version", FORMAT_VERSION), int, "version") > FORMAT_VERSION:
+            raise AuditError(f"profile version {table['version']} needs a newer benchlint.")
+        parent = convert(table.pop("extends", None), str | None, "extends")
+        for source in convert(table.get("sources", []), tuple[Any, ...], "sources"):
+            if (
+                isinstance(source, dict)
+                and isinstance(source.get("path"), str)
+                and not re.match("hf://|sample:", source["path"])
+            ):
+                source["path"] = str(path.parent / source["path"])
+        base = _locate(parent, path.parent) if parent else None
+    except (OSError, ValueError, AuditError) as error:
+        raise AuditError(f"{path}: {error}") from None
+    return _merge(_read(base, (*children, path.resolve())), table) if base else table
+
+
+def _merge(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
+    """Tables merge key by key, and waivers add up. Anything else is replaced."""
+    merged = {**base, **top}
+    for key in base.keys() & top.keys():
+        if isinstance(base[key], dict) and isinstance(top[key], dict):
+            merged[key] = _merge(base[key], top[key])
+        elif key in _ADDITIVE and isinstance(base[key], list) and isinstance(top[key], list):
+            merged[key] = base[key] + top[key]
+    return merged
+
+
+def _profile(table: dict[str, Any], origin: str) -> Profile:
+    checks = convert(table.get("checks", {}), Mapping[str, Mapping[str, Any]], "checks")
+    refuse_unknown(checks, BY_ID, "checks")
+    return Profile(
+        origin=origin,
+        columns=build(Columns, table.get("columns", {}), "columns"),
+        reading=build(Reading, table.get("reading", {}), "reading"),
+        sources=convert(table.get("sources", []), tuple[SourceSpec, ...], "sources"),
+        design=_design(build(Design, table.get("design", {}), "design")),
+        translation=build(Translation, table.get("translation", {}), "translation", declared="translation" in table),
+        words=_words(convert(table.get("words", {}), Mapping[str, Mapping[str, tuple[str, ...]]], "words")),
+        checks={
+            name: build(BY_ID[name], options, f"checks.{name}", also=["severity"]) for name, options in checks.items()
+        },
+        severities={
+            name: convert(options["severity"], Severity, f"checks.{name}.severity")
+            for name, options in checks.items()
+            if "severity" in options
+        },
+        waivers=convert(table.get("waivers", []), tuple[Waiver, ...], "waivers"),
+    )
+
+
+def _design(design: Design) -> Design:
+    rule = design.counted_option
+    slots = rule.values() if isinstance(rule, Mapping) else [rule] if isinstance(rule, int) else []
+    if any(slot not in (1, 2) for slot in slots):
+        raise AuditError("design.counted_option must be 1 or 2, a column's name, or a table of 1s and 2s.")
+    if not design.factors and (design.levels or design.nested or design.per_cell is not None):
+        raise AuditError("[design] needs 'factors' before levels, nested or per_cell can be checked.")
+    if design.per_cell == 0 or len(set(design.factors)) < len(design.factors):
+        raise AuditError("[design] needs distinct factors, and a per_cell of 1 or more.")
+    refuse_unknown(design.levels, {*design.factors, *design.nested, *design.nested.values()}, "design.levels")
+    return design
+
+
+def _words(words: Mapping[str, Mapping[str, tuple[str, ...]]]) -> Mapping[str, Mapping[str, tuple[str, ...]]]:
+    for language, lists in words.items():
+        refuse_unknown(lists, EXTENSIBLE, f"words.{language}")
+        for name, entries in lists.items():
+            try:
+                pattern = compiled(language, entries)
+            except re.error as error:
+                raise AuditError(f"words.{language}.{name} holds a bad regular expression: {error}.") from None
+            if pattern and pattern.fullmatch(""):
+                raise AuditError(f"words.{language}.{name} holds an empty entry.")
+    return {base_language(language): lists for language, lists in words.items()}

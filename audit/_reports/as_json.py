@@ -1,0 +1,56 @@
+"""The JSON report. Its keys are a promise to users: add, but never rename."""
+
+from dataclasses import asdict
+from typing import Any
+
+from audit._reports.common import to_json, version
+from checks._core import Finding, Report
+
+SCHEMA_VERSION = 1
+
+
+def finding_dict(finding: Finding) -> dict[str, Any]:
+    return {
+        "severity": finding.severity,
+        "message": finding.message,
+        "hint": finding.hint,
+        "subset": finding.subset,
+        "item_ids": finding.item_ids,
+        "locations": [{"file": place.file, "row": place.row, "line": place.line} for place in finding.locations],
+        "fingerprint": finding.fingerprint,
+        "waiver": finding.waiver,
+        "size": finding.size,
+        "evidence": finding.evidence,
+    }
+
+
+def render(report: Report) -> str:
+    benchmark = report.benchmark
+    results = [
+        {
+            "check": result.check,
+            "status": result.status,
+            "reason": result.reason,
+            "examined": result.examined,
+            "summary": result.summary,
+            "metrics": result.metrics,
+            "findings": [finding_dict(finding) for finding in result.findings],
+        }
+        for result in report.results
+    ]
+    return to_json(
+        {
+            "schema_version": SCHEMA_VERSION,
+            "benchlint": version(),
+            "ok": report.ok,
+            "exit_code": report.exit_code,
+            "source": benchmark.name,
+            "items": len(benchmark.items),
+            "rejected": len(benchmark.rejected),
+            "files": [asdict(file) for file in benchmark.files],
+            "seed": report.settings["seed"],
+            "model": report.settings["model"],
+            "settings": report.settings,
+            "results": results,
+        }
+    )

@@ -1,0 +1,125 @@
+"""The terminal report: one screenful or two, however bad the data."""
+
+from collections.abc import Iterator
+
+from audit._reports.common import extent, mappings, printable, tally, verdict, worst_first
+from checks._core import CheckResult, Finding, Report
+from checks._measures.findings import grouped
+from checks._measures.text import listed
+
+Line = list[tuple[str, str]]
+"""Pieces of text, each with a colour's name or none."""
+
+MOST_LINES = 78
+_MOST_PER_CHECK = 4
+_WIDEST = 400
+_COLOURS = {
+    "error": "red",
+    "warning": "yellow",
+    "note": "cyan",
+    "ok": "green",
+    "waived": "green",
+    "unsure": "magenta",
+    "broken": "red",
+}
+_VERDICTS = {"PASSED": "green", "FAILED": "red", "INCOMPLETE": "magenta"}
+
+
+def render(report: Report) -> str:
+    return "".join("".join(text for text, _ in line) + "\n" for line in lines(report))
+
+
+def lines(report: Report) -> list[Line]:
+    head, foot = [*_head(report), [], *_checks(report)], list(_idle(report))
+    body = _findings(report, MOST_LINES - len(head) - len(foot))
+    return [[(_clip(printable(text)), colour) for text, colour in line] for line in (*head, *body, *foot)]
+
+
+def _clip(text: str) -> str:
+    return text if len(text) <= _WIDEST else f"{text[:_WIDEST]}…"
+
+
+def _head(report: Report) -> Iterator[Line]:
+    word, benchmark = verdict(report), report.benchmark
+    yield [(word, _VERDICTS[word]), (f"  {benchmark.name}: {tally(report.findings)}", "")]
+    if report.exit_code == 2:
+        yield [
+            (f"  not a pass, because of {listed([obstacle.partition(':')[0] for obstacle in report._obstacles()])}", "")
+        ]
+    profile = report.settings["profile"]
+    yield [(f"  {extent(benchmark)}{f'; profile {_short(profile)}' if profile else ''}", "")]
+    ways = mappings(benchmark)
+    for way in ways[:3]:
+        yield [(f"  {way}", "dim")]
+    if ways[3:]:
+        yield [(f"  and {len(ways) - 3} more mappings, listed in the JSON report", "dim")]
+
+
+def _short(path: str) -> str:
+    return path if len(path) < 50 else f"…{path[-40:]}"
+
+
+def state(result: CheckResult) -> str:
+    if result.status in ("inconclusive", "error"):
+        return "unsure" if result.status == "inconclusive" else "broken"
+    severities = {finding.severity for finding in result.findings if finding.waiver is None}
+    return next(
+        (name for name in ("error", "warning") if name in severities), "waived" if result.status == "flagged" else "ok"
+    )
+
+
+def _checks(report: Report) -> Iterator[Line]:
+    for result in report.results:
+        if result.status not in ("skipped", "not_applicable"):
+            counts = f"  [{tally(result.findings)}]" if result.findings else ""
+            word = state(result)
+            yield [
+                (f"  {word:<8}", _COLOURS[word]),
+                (f"{result.check:<24}{result.summary or result.reason}", ""),
+                (counts, "dim"),
+            ]
+            if result.reason and result.summary:
+                yield [(f"{'':<34}{result.reason}", "magenta")]
+
+
+def _idle(report: Report) -> Iterator[Line]:
+    for status, title in (("skipped", "Skipped"), ("not_applicable", "Not applicable")):
+        reasons = grouped(
+            (result for result in report.results if result.status == status), lambda result: result.reason
+        )
+        if reasons:
+            yield from ([], [(f"{title}:", "dim")])
+        for reason, results in reasons.items():
+            yield [(f"  {', '.join(result.check for result in results)}: {reason}", "dim")]
+
+
+def _findings(report: Report, room: int) -> list[Line]:
+    ordered = worst_first(report)
+    shown: dict[tuple[str, str], list[Finding]] = {}
+    room = max(room - 3, 6)
+    for check, finding in ordered:
+        before = shown.get((finding.severity, check), [])
+        cost = 2 + all(finding.hint != other.hint for other in before)
+        if cost <= room and len(before) < _MOST_PER_CHECK:
+            shown[finding.severity, check] = [*before, finding]
+            room -= cost
+    body: list[Line] = [[]] if ordered else []
+    for (severity, check), findings in shown.items():
+        for hint, alike in grouped(findings, lambda finding: finding.hint).items():
+            for finding in alike:
+                body.append([(severity, _COLOURS[severity]), (f" {check}", "bold"), (f"  {where(finding)}", "")])
+                body.append([(f"    {finding.message}", "")])
+            body.append([(f"    -> {hint}", "dim")])
+    if hidden := len(ordered) - sum(map(len, shown.values())):
+        body += [[], [(f"{hidden:,} more not shown. See them all with --report report.html, or --format json.", "")]]
+    return body
+
+
+def where(finding: Finding) -> str:
+    """A statistic belongs to a subset; anything else to its first places."""
+    places = finding.locations
+    if finding.size is not None or not places:
+        files = {place.file for place in places}
+        return " ".join(filter(None, [finding.subset or "whole set", f"({files.pop()})" if len(files) == 1 else ""]))
+    rest = [str(place) if place.file != places[0].file else f":{place.line or place.row}" for place in places[1:2]]
+    return ", ".join([str(places[0]), *rest]) + (f" and {len(places) - 2:,} more" if places[2:] else "")

@@ -1,0 +1,52 @@
+"""Formats: bytes to records and back. Nothing here knows what a question is."""
+
+from pathlib import PurePath
+
+from audit._profile import Reading
+from audit._sources.formats.arrow import read_arrow, read_memory
+from audit._sources.formats.delimited import read_delimited
+from audit._sources.formats.encoding import decode
+from audit._sources.formats.excel import read_excel
+from audit._sources.formats.json_text import read_json
+from audit._sources.formats.limits import gunzip, read_bytes
+from audit._sources.table import HeaderTest, Table
+from checks._core import AuditError
+
+__all__ = ["GZIP", "data_suffix", "read_bytes", "read_memory", "read_tables"]
+
+GZIP = b"\x1f\x8b"
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".arrow", ".feather", ".xlsx", ".xlsm", ".xls")
+
+
+def data_suffix(name: str) -> str | None:
+    """The extension under any `.gz`, if it is a data format's."""
+    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    return suffix if suffix in _SUFFIXES else None
+
+
+def read_tables(data: bytes, name: str, reading: Reading, is_header: HeaderTest) -> list[Table]:
+    """Content decides the format where it can, since extensions are often wrong."""
+    suffix = data_suffix(name)
+    if data.startswith(GZIP):
+        data = gunzip(data)
+    if data.startswith(b"version https://git-lfs"):
+        raise AuditError("this is a Git LFS pointer, not the data. Run `git lfs pull`.")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise AuditError("this is an old-style or encrypted Excel file. Save it as .xlsx, without a password.")
+    if data.startswith(b"PK\x03\x04") or suffix in (".xlsx", ".xlsm"):
+        return read_excel(data, reading, is_header)
+    if data.startswith(b"PAR1") or suffix == ".parquet":
+        return [read_arrow(data, "parquet")]
+    if data.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or suffix in (".arrow", ".feather"):
+        return [read_arrow(data, "arrow")]
+    decoded = decode(data, reading.encoding)
+    text, notes = decoded.readable()
+    start = "".join(text[:200].split())
+    if suffix in (".json", ".jsonl", ".ndjson") or start.startswith(('{"', '[{"')):
+        tables = read_json(text, lines_expected=suffix != ".json")
+    else:
+        tables = [read_delimited(text, "\t" if suffix == ".tsv" else ",", reading, is_header)]
+    tables[0].notes += notes
+    for table in tables:
+        table.encoding = decoded.encoding
+    return tables

@@ -1,0 +1,214 @@
+"""JSON and JSON Lines, told apart by content."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from audit._sources.formats import limits
+from audit._sources.table import NotDataError, Record, Repeating, Table, Written
+from checks._core import AuditError
+
+_SPACE = re.compile(r"\s*")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(plain := dict(pairs)) == len(pairs):
+        return plain
+    repeating = Repeating(plain)
+    repeating.pairs = pairs
+    return repeating
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=Written)
+
+
+class _Cursor:
+    """Walks a JSON text value by value, which gives each record its line and span."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+        self._line, self._counted = 1, 0
+
+    def peek(self) -> str:
+        self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+        return self.text[self.at : self.at + 1]
+
+    def expect(self, marks: str) -> str:
+        if not (mark := self.peek()) or mark not in marks:
+            raise json.JSONDecodeError(f"Expecting {' or '.join(map(repr, marks))}", self.text, self.at)
+        self.at += 1
+        return mark
+
+    def value(self) -> Any:
+        self.peek()
+        start = self.at
+        value, self.at = _DECODER.raw_decode(self.text, start)
+        _check(value, self.text, start, self.at)
+        return value
+
+    def record(self, row: int) -> Record:
+        self.peek()
+        start = self.at
+        self._line += self.text.count("\n", self._counted, start)
+        self._counted = start
+        return _record(self.value(), row, self._line, (start, self.at))
+
+    def entries(self, brackets: str) -> Iterator[int]:
+        self.expect(brackets[0])
+        row, done = 0, self.peek() == brackets[1] and bool(self.expect(brackets[1]))
+        while not done:
+            yield (row := row + 1)
+            done = self.expect(f",{brackets[1]}") != ","
+
+    def array(self) -> list[Record]:
+        return [self.record(row) for row in self.entries("[]")]
+
+
+def _check(value: Any, text: str, start: int, end: int) -> None:
+    if (
+        end - start > limits.FIELD_CHARACTERS
+        or text.count("[", start, end) + text.count("{", start, end) > limits.NESTING
+    ):
+        limits.check_value(value)
+
+
+def _record(value: Any, row: int, line: int | None, span: tuple[int, int] | None) -> Record:
+    if not isinstance(value, dict):
+        return Record(
+            {}, row, line, span, f"the record is {json.dumps(value, ensure_ascii=False)[:40]}, not a JSON object."
+        )
+    if isinstance(value, Repeating):
+        names = [name for name, _ in value.pairs]
+        return Record(
+            value,
+            row,
+            line,
+            span,
+            f"the field {next(name for name in names if names.count(name) > 1)!r} is given twice.",
+        )
+    return Record(value, row, line, span)
+
+
+def read_json(text: str, lines_expected: bool) -> list[Table]:
+    try:
+        if lines_expected:
+            records = _lines(text)
+            if 2 * sum(record.error is None for record in records) > len(records) and not _is_wrapper(records):
+                return [Table("jsonl", records)]
+        try:
+            return _document(text)
+        except ValueError as error:
+            records = _lines(text)
+            broken_array = text.lstrip().startswith("[") and text.rstrip()[-1] in "],"
+            if not broken_array and 2 * sum(record.error is None for record in records) >= (
+                1 if lines_expected else len(records)
+            ):
+                return [Table("jsonl", records)]
+            raise AuditError(f"invalid JSON: {error}. Mend the file there.") from None
+    except RecursionError:
+        raise AuditError(limits.TOO_DEEP) from None
+
+
+def _is_wrapper(records: list[Record]) -> bool:
+    return len(records) == 1 and len(records[0].values) == 1
+
+
+def _lines(text: str) -> list[Record]:
+    records: list[Record] = []
+    start = 0
+    # Not splitlines(): JSON strings may hold U+2028 and its kin as they are.
+    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+        if body := line.strip().lstrip("\ufeff"):
+            first = start + line.index(body[0])
+            span = (first, first + len(body))
+            try:
+                value = _DECODER.decode(body)
+            except ValueError as error:
+                cause = (
+                    f"{error.msg.removesuffix(' at')} at column {error.colno}"
+                    if isinstance(error, json.JSONDecodeError)
+                    else error
+                )
+                named = re.search(r'"id"\s*:\s*"?([^",}]+)', body)
+                values = {"id": named[1]} if named else {}
+                records.append(Record(values, len(records) + 1, number, span, f"invalid JSON: {cause}."))
+            else:
+                _check(value, body, 0, len(body))
+                records.append(_record(value, len(records) + 1, number, span))
+        start += len(line) + 1
+    return records
+
+
+def _document(text: str) -> list[Table]:
+    cursor = _Cursor(text)
+    if not cursor.peek():
+        return [Table("jsonl", [])]
+    if cursor.peek() == "[":
+        records = cursor.array()
+        if cursor.peek():
+            raise json.JSONDecodeError("Extra data", text, cursor.at)
+        return [Table("json", records)]
+    members: dict[str, list[Record] | Record] = {}
+    for row in cursor.entries("{}"):
+        name = str(cursor.value())
+        cursor.expect(":")
+        if name in members:
+            raise AuditError(f"the name {name!r} is given twice at the top level. Keep one.")
+        members[name] = cursor.array() if cursor.peek() == "[" else cursor.record(row)
+    if cursor.peek():  # Objects one after another, perhaps each over several lines.
+        cursor, records = _Cursor(text), []
+        while cursor.peek():
+            records.append(cursor.record(len(records) + 1))
+        return [Table("jsonl", records)]
+    return _unwrap(members, text)
+
+
+def _unwrap(members: dict[str, list[Record] | Record], text: str) -> list[Table]:
+    """Find the records in a top-level object."""
+    if any(isinstance(members.get(name), Record) and not members[name].values for name in ("question", "Question")):  # type: ignore[union-attr]
+        return [Table("jsonl", [_Cursor(text).record(1)])]
+    lists = {
+        name: found
+        for name, found in members.items()
+        if isinstance(found, list) and any(record.values for record in found)
+    }
+    if "data" in lists and "paragraphs" in lists["data"][0].values:
+        return [Table("json", _numbered(_squad(lists["data"])))]
+    if lists:
+        return [Table("json", records, name if len(lists) > 1 else None) for name, records in lists.items()]
+    whole = _DECODER.decode(text)
+    values = list(whole.values())
+    if len(values) > 1 and all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        return [Table("json", _numbered(dict(zip(whole, row, strict=True)) for row in zip(*values, strict=True)))]
+    if values and all(isinstance(value, dict) for value in values):
+        if values[0] and all(name.isdigit() for name in values[0]):  # Columns of rows, as pandas writes them.
+            rows = dict.fromkeys(row for value in values for row in value)
+            return [Table("json", _numbered({name: column.get(row) for name, column in whole.items()} for row in rows))]
+        named = [(name, record) for name, record in members.items() if isinstance(record, Record)]
+        if len(named) > 1 and all(record.values.keys() & named[0][1].values.keys() for _, record in named):
+            return [
+                Table(
+                    "json",
+                    [Record({"id": name, **one.values}, one.row, one.line, None, one.error) for name, one in named],
+                )
+            ]
+    raise NotDataError("the JSON holds no list of records.")
+
+
+def _numbered(rows: Iterator[dict[str, Any]]) -> list[Record]:
+    return [Record(values, row) for row, values in enumerate(rows, 1)]
+
+
+def _squad(articles: list[Record]) -> Iterator[dict[str, Any]]:
+    try:
+        for article in articles:
+            for paragraph in article.values["paragraphs"]:
+                for asked in paragraph["qas"]:
+                    yield {
+                        **asked,
+                        "context": paragraph["context"],
+                        "answers": [answer["text"] for answer in asked["answers"]],
+                    }
+    except (KeyError, TypeError) as error:
+        raise AuditError(f"the file looks like SQuAD, but a record is not of that shape ({error!r}).") from None

@@ -1,0 +1,265 @@
+"""Working out which column holds what."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from audit._profile import Columns
+from audit._sources.layouts.keys import Choice, Keys, choose_encoding, is_hidden
+from audit._sources.layouts.names import FACTORS
+from audit._sources.layouts.options import BadRecordError, KeyAndDistractors, Options, Shape
+from audit._sources.layouts.shapes import find_shape, positional
+from audit._sources.layouts.view import Column, View, views
+from audit._sources.table import Note, Table, as_text, is_blank
+from checks._core import AuditError, Kind, column_key
+from checks._measures.language import detect, language_code
+from checks._measures.text import listed
+
+_KEY_WORDS = re.compile("answer|label|gold|correct|key|target|truth|정답|ответ")
+
+
+@dataclass
+class Layout:
+    """How the records of a table become the items of one language."""
+
+    kind: Kind
+    question: Column
+    shape: Shape | None
+    options: list[Options | BadRecordError | None]
+    """Each record's options, read once."""
+    roles: dict[str, Column]
+    language: str | None
+    """The language that the columns' names give."""
+    detected: str
+    answer: Column | None = None
+    keys: Keys | None = None
+    hidden: bool = False
+    notes: list[Note] = field(default_factory=list)
+    key_notes: tuple[Note, ...] = ()
+
+    def mapping(self) -> dict[str, Any]:
+        found: dict[str, Any] = {"kind": self.kind, "question": str(self.question)}
+        if self.shape:
+            found["choices"] = self.shape.describe()
+        if self.answer:
+            found["answer"] = str(self.answer)
+        if self.keys:
+            found["answer_encoding"] = self.keys.encoding + (f" ({self.keys.plural})" if self.keys.plural else "")
+        elif self.kind == "choice":
+            found["key"] = (
+                "hidden"
+                if self.hidden
+                else "first column"
+                if isinstance(self.shape, KeyAndDistractors)
+                else "marked in the options"
+            )
+        return found | {role: str(column) for role, column in self.roles.items()}
+
+
+def detect_layouts(table: Table, declared: Columns) -> list[Layout]:
+    sound = [record for record in table.records if record.error is None]
+    found = views(sound, declared.question)
+    if table.headerless or list(table.columns)[:3] == ["0", "1", "2"]:
+        declared = positional(found[0], declared)
+    layouts = [_layout(view, table, declared, found[0]) for view in found]
+    for layout in layouts:
+        for column in (layout.question, layout.answer, *(layout.shape.columns if layout.shape else ())):
+            if column and any(name.startswith(f"{column} (column ") for name in table.columns):
+                raise AuditError(f"two columns are called {str(column)!r}. Rename or remove one.")
+    return layouts
+
+
+def _layout(view: View, table: Table, declared: Columns, first: View) -> Layout:
+    question = view.named(declared.question, "the question") if declared.question else _question(view)
+    shape = find_shape(view, declared, question)
+    taken = [question, *(shape.columns if shape else ())]
+    options = [_read(shape, record.values) if shape and record.error is None else None for record in table.records]
+    roles = _roles(view, first, declared, taken)
+    step = max(1, len(options) // 300)
+    sample = [
+        *map(as_text, view.sample(question)),
+        *(text for one in options[::step] if isinstance(one, Options) for text in one.texts),
+    ]
+    language = detect(text[:400] for text in sample)
+    layout = Layout(
+        declared.kind or ("choice" if shape else "open"), question, shape, options, roles, view.language, language
+    )
+    candidates = (
+        [view.named(declared.answer, "the answer")]
+        if declared.answer
+        else view.likely("answer", [*taken, *roles.values()])
+    )
+    if shape is None:
+        _open_answer(layout, view, declared, candidates)
+    elif declared.kind != "preference" and not isinstance(shape, KeyAndDistractors):
+        _key(layout, view, table, declared, candidates)
+    if layout.kind == "preference" and "subset" not in roles and "axis" in roles:
+        roles["subset"] = roles["axis"]
+    return layout
+
+
+def _read(shape: Shape, values: dict[str, Any]) -> Options | BadRecordError:
+    try:
+        return shape.read(values)
+    except BadRecordError as error:
+        return error.with_traceback(None)
+
+
+def _is_scalar(view: View, column: Column) -> bool:
+    values = view.sample(column)
+    return 2 * sum(isinstance(value, dict | list | bytes) for value in values) <= len(values)
+
+
+def _question(view: View) -> Column:
+    candidates = [column for column in view.likely("question") if _is_scalar(view, column)]
+    candidates.sort(key=lambda column: (not view.sample(column), bool(view.own) and column not in view.own))
+    if not candidates:
+        raise AuditError(f"no question column among {listed(view.names(), 12)}. Set [columns] question in a profile.")
+    return candidates[0]
+
+
+def _roles(view: View, first: View, declared: Columns, taken: list[Column]) -> dict[str, Column]:
+    roles: dict[str, Column] = {}
+    for role in ("context", "id", "subset", "split", "language", "document", *FACTORS):
+        # Translated labels such as domain_ru would make one design look like two.
+        source = view if role in ("context", "language") else first
+        if name := getattr(declared, role):
+            roles[role] = source.named(name, f"the {role}")
+        elif name is None:
+            for column in source.likely(role, taken):
+                if (role == "context" or len(column.path) == 1 or column.path[0].startswith("meta")) and _suits(
+                    role, source, column
+                ):
+                    roles[role] = column
+                    break
+    if view.language:
+        roles.pop("language", None)
+    return roles
+
+
+def _suits(role: str, view: View, column: Column) -> bool:
+    values = view.sample(column)
+    if role == "context":
+        return not any(isinstance(value, bytes) for value in values)
+    if not values or not _is_scalar(view, column):
+        return False
+    if role == "language":  # Not, say, a programming language.
+        return 2 * sum(
+            bool(language_code(str(value)) or re.fullmatch(r"[a-z]{2,3}([-_]\w+)?", str(value))) for value in values
+        ) > len(values)
+    if role == "subset":
+        return all(len(str(value)) < 100 for value in values) and (
+            len(values) < 50 or len(set(map(str, values))) < 0.8 * len(values)
+        )
+    return True
+
+
+def _key(layout: Layout, view: View, table: Table, declared: Columns, candidates: list[Column]) -> None:
+    assert layout.shape
+    rows = [
+        (record.values, options)
+        for record, options in zip(table.records, layout.options, strict=True)
+        if isinstance(options, Options)
+    ]
+    if not rows or (not declared.answer and 2 * sum(options.marked is not None for _, options in rows) > len(rows)):
+        return
+    columns = layout.shape.columns
+
+    def read_as_keys(column: Column) -> Choice:
+        return choose_encoding(column, [(column.get(values), options) for values, options in rows], declared, columns)
+
+    def empty(column: Column) -> bool:
+        return all(
+            is_hidden(column.get(values)) and as_text(column.get(values)) not in options.texts
+            for values, options in rows
+        )
+
+    hidden = [
+        column
+        for column in candidates
+        if all(is_hidden(column.get(values)) for values, _ in rows) and (len(rows) > 1 or empty(column))
+    ]
+    choices = [read_as_keys(column) for column in candidates if column not in hidden]
+    two_sided = all(len(options.texts) == 2 for _, options in rows[:: max(1, len(rows) // 20)])
+    if not declared.answer and not hidden and not any(choice.fit >= 0.5 for choice in choices):
+        used = {layout.question, *columns, *layout.roles.values(), *candidates}
+        others = [
+            column for column in dict.fromkeys(view.columns.values()) if column not in used and _is_scalar(view, column)
+        ]
+        named = [column for column in others if _KEY_WORDS.search(column_key(str(column)))]
+        # With two options any flag would fit, and an index column fits a very short file.
+        unnamed = (
+            []
+            if two_sided
+            else [
+                column
+                for column in others
+                if not str(column).startswith("Unnamed") and len(set(map(str, view.sample(column)))) > 1
+            ]
+        )
+        guesses = [choice for column in named or unnamed if (choice := read_as_keys(column)).fit >= 0.9]
+        if guesses:
+            choices = guesses
+            message = f"no column has a key's usual name; {guesses[0].keys.column} fits the options and was taken."
+            layout.notes.append(Note("key-column", "note", message, "Set [columns] answer to confirm it."))
+    best = max(choices, key=lambda choice: choice.fit, default=None)
+    if hidden and (best is None or best.fit < 0.5):
+        layout.answer, layout.hidden = hidden[0], True
+        message = f"{hidden[0]} is blank or -1 throughout, so the key is hidden and the keyed checks skip this file."
+        layout.notes.append(Note("hidden-key", "note", message, "Audit the keyed copy too."))
+    elif best is None or (not best.fit and two_sided and not declared.answer and layout.roles.keys() & set(FACTORS)):
+        if two_sided and declared.kind is None:
+            layout.kind = "preference"
+        else:
+            layout.hidden = True
+            message = f"no key column among {listed(view.names(), 8)}, so the keyed checks skip this file."
+            layout.notes.append(
+                Note(
+                    "no-key", "warning", message, 'Set [columns] answer, or kind = "preference" if no option is right.'
+                )
+            )
+    else:
+        layout.answer, layout.keys, layout.key_notes = best.keys.column, best.keys, best.notes
+        for rival in choices:
+            if rival is not best and rival.fit == best.fit and best.fit:
+                differ = sum(
+                    len({keys.attempt(keys.column.get(values), options) for keys in (best.keys, rival.keys)}) > 1
+                    for values, options in rows
+                )
+                if differ:
+                    message = f"{best.keys.column} and {rival.keys.column} both fit as the key, and differ in {differ:,} rows; the first was taken."
+                    layout.notes.append(Note("key-column", "warning", message, "Set [columns] answer."))
+
+
+def _open_answer(layout: Layout, view: View, declared: Columns, candidates: list[Column]) -> None:
+    advice = "Set [columns] choices and answer in a profile"
+    if not candidates and declared.kind != "open":
+        raise AuditError(f"no options or answer among {listed(view.names(), 12)}. {advice}.")
+    if declared.kind not in (None, "open"):
+        raise AuditError(f"no options among {listed(view.names(), 12)}. {advice}.")
+    layout.answer = next((column for column in candidates if view.sample(column)), None)
+    if layout.answer is None:
+        layout.hidden = True
+        layout.notes.append(
+            Note(
+                "hidden-key",
+                "note",
+                "no row has an answer, so the keyed checks skip this file.",
+                "Audit the keyed copy too.",
+            )
+        )
+        return
+    answers = [as_text(value).strip() for value in view.sample(layout.answer) if not is_blank(value)]
+    used = {layout.question, layout.answer, *layout.roles.values()}
+    spare = [column for column in dict.fromkeys(view.columns.values()) if column not in used and view.sample(column)]
+    room = len(spare) > 1 or any(
+        not _is_scalar(view, column) or len(as_text(view.sample(column)[0])) > 12 for column in spare
+    )
+    lettered = all(re.fullmatch(r"\(?[A-Ea-e①-⑤]\)?", answer) for answer in answers)
+    if declared.kind is None and (
+        lettered or (room and all(re.fullmatch(r"[0-5](\.0)?", answer) for answer in answers))
+    ):
+        raise AuditError(
+            f"{layout.answer} looks like a key, but no options were found among {listed(view.names(), 12)}. "
+            'Set [columns] choices in a profile, or kind = "open" for short answers.'
+        )

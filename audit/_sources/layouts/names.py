@@ -1,0 +1,102 @@
+"""The names that people give to columns, likeliest first, as `column_key` writes them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from checks._core import column_key
+from checks._measures.language import language_code
+
+ROLES = {
+    "question": "question stem questionstem questiontext scenario scenariotext vignette vignettetext situation dilemma "
+    "instruction query prompt problem input inputs goal sentence ctx premise q text 질문 문제 문항 вопрос ситуация задание frage",
+    "context": "context passage paragraph article story florespassage premise scenario vignette situation 지문 본문 제시문 контекст текст",
+    "choices": "choices options mc1targets targetscores endings answerchoices answeroptions candidates alternatives "
+    "choicelist optionlist choice option multiplechoicetargets mc2targets answers 보기 선택지 선지 варианты вариантыответа вариантыответов",
+    "distractors": "distractors incorrectanswers wronganswers incorrect 오답",
+    "answer": "answer answerkey answerindex answeridx answerletter answerlabel label gold goldlabel goldindex goldanswer correct "
+    "correctanswer correctanswernum correctoption correctchoice correctindex correctidx rightanswer bestanswer key target "
+    "groundtruth groundtruthanswer solution cop ans answertext answers labels targets outputs output 정답 답 정답번호 ответ "
+    "правильныйответ верныйответ ключ antwort",
+    "id": "id itemid questionid qid uid uuid sampleid exampleid vignetteid scenarioid idx 번호 문항번호 номер",
+    "subset": "subset subject config task category topic 과목 분야 предмет категория",
+    "split": "split",
+    "language": "language lang locale languagecode 언어 язык",
+    "document": "sourcedocid documentid docid",
+    "domain": "domain theme lifedomain sphere",
+    "modality": "modality decisionmodality role",
+    "facet": "facet valuefacet subdimension subindex",
+    "axis": "axis valueaxis dimension",
+}
+NAMES = {role: tuple(names.split()) for role, names in ROLES.items()}
+FACTORS = ("domain", "modality", "facet", "axis")
+
+OPTION_PREFIXES = (
+    *(
+        "option",
+        "choice",
+        "",
+        "ans",
+        "answer",
+        "opt",
+        "op",
+        "mcanswer",
+        "ending",
+        "sol",
+        "solution",
+        "alternative",
+        "candidate",
+    ),
+    *("response", "보기", "선택지", "선지", "вариант", "ответ"),
+)
+DISTRACTOR_PREFIXES = ("distractor", "incorrectanswer", "wronganswer", "incorrect", "wrong", "오답", "неверныйответ")
+
+_MEMBER = re.compile(r"(.*?)\(?(\d{1,2}|[a-zабвгде])\)?(?:text)?")
+_RUNS = (
+    [str(n) for n in range(100)],
+    [str(n) for n in range(1, 100)],
+    list("abcdefghijklmnopqrstuvwxyz"),
+    list("абвгде"),
+)
+_AFFIX = re.compile(r"(?P<stem>.+?)[\s_.\-(\[]+(?P<after>[^\W\d_]+)[)\]]?|(?P<camel>.+[a-z\d])(?P<upper>[A-Z][A-Za-z])")
+_PREFIX = re.compile(r"([^\W\d_]+)[\s_.\-:]+(.+)")
+
+
+def series(keys: Iterable[str]) -> dict[str, list[str]]:
+    """Runs of columns such as `optiona, optionb` or `ans0, ans1`, by their prefix."""
+    members: dict[str, dict[str, str]] = {}
+    for key in keys:
+        if match := _MEMBER.fullmatch(key):
+            members.setdefault(match[1], {})[match[2].lstrip("0") or "0"] = key
+    found = {}
+    for prefix, marks in members.items():
+        for run in _RUNS:
+            length = next((place for place, mark in enumerate(run) if mark not in marks), len(run))
+            if length >= (1 if prefix in DISTRACTOR_PREFIXES else 2):
+                found[prefix] = [marks[mark] for mark in run[:length]]
+                break
+    return found
+
+
+def language_affixes(name: str) -> list[tuple[str, str]]:
+    """The ways to read a name as a stem and a language: `option_1_ru` is (`option_1`, `ru`)."""
+    readings = []
+    if match := _AFFIX.fullmatch(name.strip()):
+        readings.append((match["stem"] or match["camel"], match["after"] or match["upper"]))
+    if match := _PREFIX.fullmatch(name.strip()):
+        readings.append((match[2], match[1]))
+    # In a column's name, `id` is never Indonesian.
+    return [(stem, code) for stem, word in readings if word.lower() != "id" and (code := language_code(word))]
+
+
+def looks_like_header(cells: Sequence[str], declared: Iterable[str] = ()) -> bool:
+    keys = {
+        column_key(name)
+        for cell in cells
+        if len(cell) < 60
+        for name in (cell, *(stem for stem, _ in language_affixes(cell)))
+    }
+    known = {name for names in NAMES.values() for name in names} | {column_key(name) for name in declared}
+    named = len(keys & known)
+    return named >= 2 or (
+        named == 1 and any(prefix in OPTION_PREFIXES for prefix in series(keys)) and max(map(len, cells)) < 60
+    )

@@ -1,0 +1,124 @@
+"""Each file of a source as tables, with their layouts and their place in the benchmark."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from audit._profile import Columns, Profile, Reading, SourceSpec, overlay
+from audit._sources.formats import read_bytes, read_tables
+from audit._sources.layouts import Layout, Place, declared_language, detect_layouts, looks_like_header
+from audit._sources.locate import Entry
+from audit._sources.paths import read_path, subset_names
+from audit._sources.table import HeaderTest, NotDataError, Table
+from checks._core import AuditError, Severity, column_key
+from checks._measures.findings import grouped
+from checks._measures.language import UNKNOWN
+
+
+@dataclass
+class Part:
+    """One table: a file, or a sheet of one."""
+
+    entry: Entry
+    spec: SourceSpec
+    table: Table
+    sha256: str
+    reading: Reading = field(default_factory=Reading)
+    layouts: list[Layout] = field(default_factory=list)
+    place: Place = field(default_factory=lambda: Place(""))
+    declares_subset: bool = False
+
+    @property
+    def shown(self) -> str:
+        return f"{self.entry.shown}#{self.table.name}" if self.table.name else self.entry.shown
+
+
+@dataclass(frozen=True)
+class Unread:
+    shown: str
+    reason: str
+    severity: Severity
+
+
+def header_test(columns: Columns) -> HeaderTest:
+    values = [value for name, value in vars(columns).items() if name not in ("kind", "answer_encoding")]
+    names = [
+        name for value in values for name in (value if isinstance(value, tuple) else [value]) if isinstance(name, str)
+    ]
+    return partial(looks_like_header, declared=[name for name in names if not name.isdigit()])
+
+
+def read_entry(entry: Entry, spec: SourceSpec, profile: Profile) -> Iterator[Part | Unread]:
+    columns, reading = overlay(profile.columns, spec.columns), overlay(profile.reading, spec.reading)
+    try:
+        data = read_bytes(entry.path)
+        tables = read_tables(data, entry.path.name, reading, header_test(columns))
+    except (AuditError, OSError) as error:
+        reason = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+        yield Unread(entry.shown, reason, "note" if isinstance(error, NotDataError) else "error")
+        return
+    if len(tables) == 1:
+        tables[0].name = None
+    sha256 = hashlib.sha256(data).hexdigest()
+    outcomes = [with_layouts(Part(entry, spec, table, sha256, reading), profile) for table in tables]
+    for outcome in outcomes:
+        # Workbooks often have a sheet of notes beside the items.
+        aside = isinstance(outcome, Unread) and any(isinstance(other, Part) for other in outcomes)
+        yield replace(outcome, severity="warning") if aside and isinstance(outcome, Unread) else outcome
+
+
+def with_layouts(part: Part, profile: Profile) -> Part | Unread:
+    records = part.table.records
+    if not any(record.error is None for record in records):
+        reason = f"no row could be read; line {records[0].line}: {records[0].error}" if records else "it holds no rows."
+        return Unread(part.shown, reason, "error")
+    columns = overlay(profile.columns, part.spec.columns)
+    if profile.design.counted_option is not None and columns.kind is None:
+        columns = replace(columns, kind="preference")
+    part.declares_subset = bool(columns.subset)
+    try:
+        part.layouts = detect_layouts(part.table, columns)
+    except AuditError as error:
+        return Unread(part.shown, str(error), "error")
+    return part
+
+
+def place_parts(parts: Sequence[Part], roots: Sequence[Path]) -> None:
+    """Give each table its subset, split and language. A profile outranks the card, and the card the path."""
+    root = Path(os.path.commonpath([path.absolute() for path in roots]))
+    readings = [
+        read_path(part.entry.path.absolute().relative_to(root).parts, part.table.name, part.layouts[0].detected)
+        for part in parts
+    ]
+    detected = Counter(part.layouts[0].detected for part in parts)
+    usual = detected.most_common(1)[0][0]
+    languages = [
+        declared_language(part.spec.language) if part.spec.language else reading.language or part.layouts[0].detected
+        for part, reading in zip(parts, readings, strict=True)
+    ]
+    # A file of formulas has too few words to tell; among many files of one language it is in that language.
+    if 4 * detected[usual] >= 3 * len(parts):
+        languages = [usual if language == UNKNOWN else language for language in languages]
+    subsets: dict[int, str | None] = {}
+    for members in grouped(range(len(parts)), languages.__getitem__).values():
+        subsets |= zip(members, subset_names([readings[at].names for at in members]), strict=True)
+    for at, part in enumerate(parts):
+        spec, entry, roles = part.spec, part.entry, part.layouts[0].roles
+        config = entry.subset if entry.subset and declared_language(entry.subset) != languages[at] else None
+        subset = spec.subset or config or subsets[at]
+        fixed = {role for role in ("subset", "split", "language") if getattr(spec, role)}
+        named_so = "subset" in roles and column_key(str(roles["subset"])) in ("subset", "subject")
+        if subset and not part.declares_subset and (config or not named_so):
+            fixed.add("subset")
+        part.place = Place(
+            part.shown,
+            subset,
+            spec.split or entry.split or readings[at].split,
+            languages[at],
+            frozenset(fixed),
+            spec.id_pattern,
+        )

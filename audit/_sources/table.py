@@ -1,0 +1,82 @@
+"""What formats give and layouts take: the records of one file or sheet."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from checks._core import AuditError, Severity
+
+HeaderTest = Callable[[Sequence[str]], bool]
+"""Whether some cells look like the column names of a benchmark."""
+
+Changes = Mapping[int, dict[str, Any] | None]
+"""New values by row number; None drops the row."""
+
+
+class NotDataError(AuditError):
+    """A file in a data format that holds something else, such as settings."""
+
+
+@dataclass(slots=True)
+class Record:
+    values: dict[str, Any]
+    row: int
+    line: int | None = None
+    span: tuple[int, int] | None = None
+    """Where it stands in a text file, so that it can be replaced alone."""
+    error: str | None = None
+
+
+class Note(NamedTuple):
+    rule: str
+    severity: Severity
+    message: str
+    hint: str
+    line: int | None = None
+
+
+@dataclass
+class Table:
+    format: str
+    records: list[Record]
+    name: str | None = None
+    """The sheet, or the key in a JSON object."""
+    encoding: str | None = None
+    columns: dict[str, int] = field(default_factory=dict)
+    """In a grid, each column's position."""
+    headerless: bool = False
+    delimiter: str = ""
+    notes: list[Note] = field(default_factory=list)
+
+
+class Written(float):
+    """A number from JSON that remembers its spelling, so that the option 1.50 does not become 1.5."""
+
+    text: str
+
+    def __new__(cls, text: str) -> "Written":
+        number = super().__new__(cls, text)
+        number.text = text
+        return number
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __getnewargs__(self) -> tuple[str]:  # type: ignore[override]
+        return (self.text,)
+
+
+class Repeating(dict[str, Any]):
+    """A JSON object in which a name repeats. A plain dict would keep only the last."""
+
+    pairs: list[tuple[str, Any]]
+
+
+def is_blank(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return value is None or (isinstance(value, float) and value != value)
+
+
+def as_text(value: Any) -> str:
+    return value if type(value) is str else "" if value is None or value != value else str(value)

@@ -1,0 +1,49 @@
+"""Every check, in the order of a report."""
+
+from checks._core import Check
+from checks._rules.cues.choices_only_probe import ChoicesOnlyProbe
+from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
+from checks._rules.cues.hedging_cue import HedgingCue
+from checks._rules.cues.length_cue import LengthCue
+from checks._rules.cues.position_imbalance import PositionImbalance
+from checks._rules.design.incomplete_design import IncompleteDesign
+from checks._rules.design.polarity_partition import PolarityPartition
+from checks._rules.duplicates.conflicting_answer import ConflictingAnswer
+from checks._rules.duplicates.duplicate_item import DuplicateItem
+from checks._rules.duplicates.near_duplicate import NearDuplicate
+from checks._rules.duplicates.split_leak import SplitLeak
+from checks._rules.records.answer_base import AnswerBase
+from checks._rules.records.duplicate_id import DuplicateId
+from checks._rules.records.duplicate_option import DuplicateOption
+from checks._rules.records.invalid_record import InvalidRecord
+from checks._rules.records.option_count import OptionCount
+from checks._rules.translation.translation_mismatch import TranslationMismatch
+from checks._rules.translation.unpaired_translation import UnpairedTranslation
+from checks._rules.translation.untranslated_text import UntranslatedText
+
+CHECKS: tuple[type[Check], ...] = (
+    InvalidRecord,
+    AnswerBase,
+    DuplicateId,
+    DuplicateOption,
+    OptionCount,
+    IncompleteDesign,
+    PolarityPartition,
+    PositionImbalance,
+    LengthCue,
+    HedgingCue,
+    ChoicesOnlyProbe,
+    ChoicesOnlyShortcut,
+    DuplicateItem,
+    ConflictingAnswer,
+    NearDuplicate,
+    SplitLeak,
+    UnpairedTranslation,
+    TranslationMismatch,
+    UntranslatedText,
+)
+BY_ID = {check.id: check for check in CHECKS}
+
+
+def family(check: type[Check]) -> str:
+    return check.__module__.split(".")[-2]

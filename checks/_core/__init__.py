@@ -1,0 +1,40 @@
+"""Data types, protocols and errors. Standard library only."""
+
+from checks._core.benchmark import Benchmark, Card, Design, Remark, SizeClaim, SourceFile, Translation, per_benchmark
+from checks._core.check import Check, Inputs
+from checks._core.errors import AuditError, missing_extra, suggestion
+from checks._core.item import Item, Kind, Location, column_key, digest
+from checks._core.protocols import Model, Progress, Prompt, Reply, silent
+from checks._core.results import SEVERITIES, CheckResult, Finding, Report, Severity, Status
+
+__all__ = [
+    "SEVERITIES",
+    "AuditError",
+    "Benchmark",
+    "Card",
+    "Check",
+    "CheckResult",
+    "Design",
+    "Finding",
+    "Inputs",
+    "Item",
+    "Kind",
+    "Location",
+    "Model",
+    "Progress",
+    "Prompt",
+    "Remark",
+    "Reply",
+    "Report",
+    "Severity",
+    "SizeClaim",
+    "SourceFile",
+    "Status",
+    "Translation",
+    "column_key",
+    "digest",
+    "missing_extra",
+    "per_benchmark",
+    "silent",
+    "suggestion",
+]

@@ -1,0 +1,1 @@
+"""Text, word lists, statistics, similarity and prompts: what several checks share."""

@@ -1,0 +1,111 @@
+"""Making findings, and folding those of one cause into one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from checks._core import SEVERITIES, Benchmark, Finding, Item, Remark, Severity, digest
+from checks._measures.text import texts
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
+FOLD_ABOVE = 25
+"""More findings of one rule than this have one cause, such as a bad export, and become one finding."""
+
+
+def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = defaultdict(list)
+    for thing in things:
+        groups[key(thing)].append(thing)
+    return dict(groups)
+
+
+def only(values: Iterable[T]) -> T | None:
+    """The value that all share, if they do."""
+    distinct = set(values)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def by_subset(items: Iterable[Item], measure: Callable[[list[Item]], Any]) -> dict[str, Any]:
+    groups = grouped(items, lambda item: item.subset)
+    return {name: measure(groups[name]) for name in sorted(name for name in groups if name is not None)}
+
+
+class Findings:
+    """Collects one check's findings, rule by rule."""
+
+    def __init__(self, check: str, benchmark: Benchmark) -> None:
+        self._check = check
+        self._texts = texts(benchmark)
+        self._rules: dict[tuple[str, Severity], list[Finding]] = defaultdict(list)
+
+    def add(
+        self,
+        rule: str,
+        severity: Severity,
+        items: Sequence[Item],
+        message: str,
+        hint: str,
+        *,
+        about: str = "",
+        evidence: Mapping[str, Any] | None = None,
+    ) -> None:
+        """The fingerprint follows the items' content and `about`, so it survives any reordering."""
+        finding = Finding(
+            severity,
+            message,
+            hint,
+            digest(self._check, rule, about, *sorted(self._texts[item].identity for item in items)),
+            only(item.subset for item in items),
+            tuple(dict.fromkeys(item.id for item in items)),
+            tuple(dict.fromkeys(item.location for item in items)),
+            evidence=evidence or {},
+        )
+        self._rules[rule, severity].append(finding)
+
+    def add_remarks(self, remarks: Iterable[Remark]) -> None:
+        for remark in remarks:
+            if remark.check == self._check:
+                fingerprint = digest(self._check, remark.rule, remark.content)
+                ids = () if remark.item_id is None else (remark.item_id,)
+                self._rules[remark.rule, remark.severity].append(
+                    Finding(
+                        remark.severity,
+                        remark.message,
+                        remark.hint,
+                        fingerprint,
+                        remark.subset,
+                        ids,
+                        (remark.location,),
+                    )
+                )
+
+    def done(self, fold_above: int = FOLD_ABOVE) -> list[Finding]:
+        result: list[Finding] = []
+        for _, found in sorted(self._rules.items(), key=lambda entry: (SEVERITIES.index(entry[0][1]), entry[0][0])):
+            result += found if len(found) <= fold_above else [_fold(found)]
+        return result
+
+
+def _fold(found: list[Finding]) -> Finding:
+    parts = tuple(sorted(finding.fingerprint for finding in found))
+    return replace(
+        found[0],
+        message=f"{len(found):,} cases, the first: {found[0].message}",
+        fingerprint=digest(*parts),
+        subset=only(finding.subset for finding in found),
+        item_ids=tuple(dict.fromkeys(name for finding in found for name in finding.item_ids)),
+        locations=tuple(dict.fromkeys(place for finding in found for place in finding.locations)),
+        parts=parts,
+    )
+
+
+def tally(examined: Iterable[Item], faulty: Iterable[Item]) -> dict[str, Any]:
+    """The metrics of a check that passes or fails each item: how many failed, overall and in each subset."""
+    failed = set(faulty)
+    return {
+        "faulty": len(failed),
+        "subsets": by_subset(examined, lambda part: {"faulty": len(failed.intersection(part))}),
+    }

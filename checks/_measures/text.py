@@ -1,0 +1,120 @@
+"""Each item's text, normalised and hashed once for all checks."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+
+from checks._core import Benchmark, Item, digest, per_benchmark
+
+ALPHABETS = {
+    "upper": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "lower": "abcdefghijklmnopqrstuvwxyz",
+    "digit": "123456789",
+    "circled": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮",
+    "cyrillic": "АБВГДЕ",
+    "cyrillic-lower": "абвгде",
+    "hangul": "가나다라마바",
+    "jamo": "ㄱㄴㄷㄹㅁㅂ",
+}
+_PLACES = {mark: (name, place) for name, marks in ALPHABETS.items() for place, mark in enumerate(marks)}
+_MARK = "[A-Ja-j1-9А-Еа-е가나다라마바ㄱㄴㄷㄹㅁㅂ]"
+_LABEL = re.compile(rf"(?:([①-⑮])[.)]?\s*|\(({_MARK})\)[.:]?\s*|\[({_MARK})\]\s+|({_MARK})(?:\)\s*|[.:]\s+))(?=\S)")
+
+
+class Label(NamedTuple):
+    alphabet: str
+    place: int
+    rest: str
+
+
+class Text(NamedTuple):
+    """An item in comparable form. Case and punctuation stay: `Bb` is not `bb`, nor `1` `-1`."""
+
+    context: str
+    question: str
+    options: tuple[str, ...]
+    """Without labels such as `(A)`."""
+    keyed: tuple[str, ...]
+    """The right options or accepted answers, sorted."""
+    content: str
+    """A hash of passage, question and options, in any option order."""
+    identity: str
+    """A hash of the content and the keyed text."""
+
+
+def tidy(text: str) -> str:
+    """NFC, not NFKC, which would merge `2³` with `23`; and no edge whitespace."""
+    return normalize("NFC", text).strip().replace("\r\n", "\n")
+
+
+def loose(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def label_of(option: str) -> Label | None:
+    match = _LABEL.match(option)
+    if match is None:
+        return None
+    return Label(*_PLACES[match[match.lastindex or 0]], option[match.end() :])
+
+
+def option_labels(options: Sequence[str]) -> list[Label | None]:
+    """The labels inside tidy options; all None where the look-alikes are content, as in `E. coli` or `(a) and (b)`."""
+    labels = [label_of(option) for option in options]
+    found = [label for label in labels if label]
+    if len(found) < 2:
+        return [None] * len(options)
+    in_range = all(label.place < len(options) for label in found)
+    distinct = len({label.place for label in found})
+    in_place = all(label is None or label.place == place for place, label in enumerate(labels))
+    complete = len(found) == len(options) and distinct >= max(2, len(options) - 1)
+    if (in_place or (in_range and complete)) and not any(_refers(label) for label in found):
+        return labels
+    return [None] * len(options)
+
+
+def _refers(label: Label) -> bool:
+    """Whether the text goes on to other marks, as `(가) - (나)` and `(a) only` do."""
+    if re.match(r"(?:[-–→,~]\s|[-–→,~]?\(.\)|(?:and|or|и|или)\s+\(?.\)?(?!\w)|only$|[과와는은이가의에]\s)", label.rest):
+        return True
+    marks = ALPHABETS[label.alphabet]
+    return re.search(rf"\([{marks}]\)" if label.alphabet != "circled" else f"[{marks}]", label.rest) is not None
+
+
+def bare_options(choices: Sequence[str]) -> tuple[str, ...]:
+    options = tuple(map(tidy, choices))
+    if not any(map(_LABEL.match, options)):
+        return options
+    return tuple(label.rest if label else text for text, label in zip(options, option_labels(options), strict=True))
+
+
+def text_of(item: Item) -> Text:
+    context, question, options = tidy(item.context), tidy(item.question), bare_options(item.choices)
+    keyed = tuple(sorted([options[key] for key in item.keys] if options else map(tidy, item.answers)))
+    content = digest(context, question, *sorted(options))
+    return Text(context, question, options, keyed, content, digest(content, *keyed))
+
+
+@per_benchmark
+def texts(benchmark: Benchmark) -> dict[Item, Text]:
+    return {item: text_of(item) for item in benchmark.items}
+
+
+def quote(text: object, width: int = 60) -> str:
+    """A value as a message shows it: on one line, and cut if long."""
+    shown = repr(text)
+    return shown if len(shown) <= width else f"{shown[: width - 2]}…{shown[-1]}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[object], most: int = 5) -> str:
+    shown = ", ".join(map(str, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def letter(position: int) -> str:
+    return ALPHABETS["upper"][position] if position < 26 else str(position + 1)

@@ -1,0 +1,1 @@
+"""One module a check, in a folder a family."""

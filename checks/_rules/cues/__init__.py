@@ -1,0 +1,1 @@
+"""Can the key be picked without knowing the answer?"""

@@ -1,0 +1,82 @@
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from checks._core import Benchmark, CheckResult, Inputs
+from checks._measures.cues import CueCheck, breakdown, mean, picking
+from checks._measures.options import OptionTable, keyed_options, no_keys
+from checks._measures.probe import FOLDS, assign_folds, held_out_scores
+from checks._measures.stats import Floats, Ints, wilson
+
+_FEWEST_ITEMS = 30
+# Item A helps to predict B just when B helps to predict A, so cross-validated hits come in pairs.
+_DESIGN_EFFECT = 2.0
+
+
+@dataclass(frozen=True)
+class ChoicesOnlyProbe(CueCheck):
+    """A small classifier finds the key from the options alone.
+
+    ## What it finds
+    Any regularity of wording that sets keys apart. A linear model on character n-grams is trained on four fifths of
+    the items and tested on the rest, five times over. It sees neither the question nor the options' order.
+
+    ## Why it matters
+    What a linear model finds in seconds, a language model can use too.
+
+    ## Limits
+    It needs 30 items, and finds only what recurs; `choices-only-shortcut` asks a real model. Items that share an
+    option share a fold, unless that would put over a fifth of them in one group. The test and the interval count
+    half the items, because cross-validated predictions are not independent.
+
+    ## Example
+    Keys tend to begin "Nothing happens" or "It depends".
+    """
+
+    id = "choices-only-probe"
+
+    def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
+        table = keyed_options(benchmark)
+        if not table.items:
+            return self.not_applicable(no_keys(benchmark))
+        scores, covers, grouping = np.zeros(len(table.options)), np.zeros(len(table.items), dtype=bool), set()
+        for language in table.populations:
+            rows = [row for row, item in enumerate(table.items) if language in (None, item.language)]
+            if len({table.texts[row].identity for row in rows}) >= _FEWEST_ITEMS:
+                grouping.add(_score(table, rows, scores, inputs.seed))
+                covers[rows] = True
+        if not covers.any():
+            return self.not_applicable(f"it needs {_FEWEST_ITEMS} distinct keyed items to learn from")
+        hint = "Read keys beside their distractors for wording that recurs, and rewrite the distractors to match."
+        cue = picking(
+            "probe", "a classifier that sees only the options scores", hint, table, table.highest(scores), covers
+        )
+
+        def measure(rows: Ints) -> dict[str, Any]:
+            if not len(rows := rows[covers[rows]]):
+                return {"accuracy": None, "chance": None, "interval": None}
+            accuracy = mean(cue.credit[rows])
+            interval = wilson(accuracy, len(rows) / _DESIGN_EFFECT)
+            return {"accuracy": accuracy, "chance": mean(table.chance[rows]), "interval": list(interval)}
+
+        metrics = {**breakdown(table, measure), "folds": FOLDS, "kept_together": sorted(grouping)}
+        summary = "{accuracy:.1%} ({interval[0]:.1%} to {interval[1]:.1%}), chance {chance:.1%}".format(**metrics)
+        return self.result(
+            int(covers.sum()), self.judge([replace(cue, design_effect=_DESIGN_EFFECT)]), summary, metrics
+        )
+
+
+def _score(table: OptionTable, rows: list[int], scores: Floats, seed: int) -> str:
+    """Fill in these items' scores. Items and options go in an order of their own, so that the file's cannot matter."""
+    rows = sorted(rows, key=lambda row: table.texts[row].identity)
+    starts, counts = table.starts.tolist(), table.counts.tolist()
+    places = [
+        at
+        for row in rows
+        for at in sorted(range(starts[row], starts[row] + counts[row]), key=table.options.__getitem__)
+    ]
+    options = [table.options[place] for place in places]
+    folds, grouping = assign_folds(options, table.counts[rows], seed)
+    scores[places] = held_out_scores(options, table.key[places], table.counts[rows], folds)
+    return grouping

@@ -1,0 +1,99 @@
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from checks._core import Benchmark, CheckResult, Inputs
+from checks._measures.cues import CueCheck, breakdown, mean, merged, picking
+from checks._measures.findings import Findings
+from checks._measures.options import OptionTable, keyed_options, no_keys, slot_options
+from checks._measures.preference import asymmetry, comparison
+from checks._measures.stats import Bools, Ints
+from checks._measures.text import count, listed
+from checks._measures.words import word_pattern
+
+
+@dataclass(frozen=True)
+class HedgingCue(CueCheck):
+    """Hedges or absolutes give the key away, or set one side of a preference item apart.
+
+    ## What it finds
+    Picking or avoiding the options with hedges (`usually`, `대체로`, `возможно`) or absolutes (`never`, `반드시`,
+    `всегда`) beats chance. In preference items, one slot or one pole has more of them too often.
+
+    ## Why it matters
+    "Pick the cautious option" is a test-taker's trick, and needs no knowledge.
+
+    ## Limits
+    It has word lists for English, Korean and Russian; `[words.LANGUAGE]` in a profile extends them or adds a
+    language. Items in any other language are skipped, and the result says so.
+
+    ## Example
+    The key says "may", and every distractor "always".
+    """
+
+    id = "hedging-cue"
+
+    def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
+        table = keyed_options(benchmark)
+        items = [*table.items, *slot_options(benchmark).items]
+        if not items:
+            return self.not_applicable(no_keys(benchmark))
+        unknown = {language for language in {item.language for item in items} if not _has_lists(benchmark, language)}
+        examined = sum(item.language not in unknown for item in items)
+        names, advice = listed(sorted(map(str, unknown))), "declare the language, or add [words.LANGUAGE] to a profile"
+        if not examined:
+            return self.skipped(f"no word list for language {names}; {advice}")
+        hint = "Qualify both options alike."
+        cues, metrics = asymmetry(benchmark, "hedged", "more hedged", hint, lambda sides: _occurrences(sides, "hedges"))
+        more, figures = asymmetry(
+            benchmark, "absolute", "more absolute", hint, lambda sides: _occurrences(sides, "absolutes")
+        )
+        cues, metrics = cues + more, merged(metrics, figures)
+        summary = "option 1 more hedged in {:,}, option 2 in {:,}".format(*metrics["hedged_counts"]) if cues else ""
+        if any(item.language not in unknown for item in table.items):
+            (hedges, covers), (absolutes, _) = _occurrences(table, "hedges"), _occurrences(table, "absolutes")
+            hint = "Use hedges and absolutes as often in distractors as in keys."
+            keyed = [
+                picking(name, f"{claim} scores", hint, table, table.highest(values), covers)
+                for name, claim, values in (
+                    ("hedged", "picking the most hedged option", hedges),
+                    ("unhedged", "avoiding hedged options", -hedges),
+                    ("absolute", "picking the most absolute option", absolutes),
+                    ("no_absolute", "avoiding options with absolutes", -absolutes),
+                    ("cautious", "preferring hedges and avoiding absolutes", hedges - absolutes),
+                )
+            ]
+
+            def measure(rows: Ints) -> dict[str, Any]:
+                rows = rows[covers[rows]]
+                shares = {f"{cue.name}_accuracy": cue.credit for cue in keyed} | {"chance": table.chance}
+                return {name: mean(of[rows]) if len(rows) else None for name, of in shares.items()}
+
+            cues, metrics = cues + keyed, merged(breakdown(table, measure), metrics)
+            summary = "most hedged {hedged_accuracy:.1%}, no absolutes {no_absolute_accuracy:.1%}, chance {chance:.1%}".format(
+                **metrics
+            )
+        notes = Findings(self.id, benchmark)
+        if unknown:
+            message = f"skipped {count(len(items) - examined, 'item')} in {names}: no word list."
+            notes.add("no-word-list", "note", [], message, f"To check them, {advice}.", about=names)
+        return self.result(examined, self.judge(cues, comparison) + notes.done(), summary, metrics)
+
+
+def _has_lists(benchmark: Benchmark, language: str | None) -> bool:
+    return any(word_pattern(benchmark, language, name) for name in ("hedges", "absolutes"))
+
+
+def _occurrences(table: OptionTable, name: str) -> tuple[Ints, Bools]:
+    """How many words of a list each option has, and which items are in a language with lists."""
+    found, covers = np.zeros(len(table.options), dtype=np.int64), np.zeros(len(table.items), dtype=bool)
+    for language, rows in table.languages.items():
+        covers[rows] = _has_lists(table.benchmark, language)
+        if pattern := word_pattern(table.benchmark, language, name):
+            places = np.flatnonzero(np.isin(table.owner, rows))
+            options = [table.options[place].casefold() for place in places.tolist()]
+            ends = np.cumsum([len(option) + 1 for option in options])
+            hits = [match.start() for match in pattern.finditer("\0".join(options))]
+            found[places] = np.bincount(np.searchsorted(ends, hits, side="right"), minlength=len(places))
+    return found, covers

@@ -1,0 +1,1 @@
+"""Does an instrument have the structure that it claims?"""

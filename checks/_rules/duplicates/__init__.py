@@ -1,0 +1,1 @@
+"""Is any item there twice?"""

@@ -1,0 +1,50 @@
+from dataclasses import dataclass
+
+from checks._core import Benchmark, Check, CheckResult, Inputs
+from checks._measures.copies import across_languages, copies, group_metrics
+from checks._measures.findings import Findings
+from checks._measures.options import no_keys
+from checks._measures.text import count, listed, quote, texts
+
+
+@dataclass(frozen=True)
+class ConflictingAnswer(Check):
+    """The same item with different answers.
+
+    ## What it finds
+    Items with the same passage, question and options, in any order, whose keyed text differs (error). Short-answer
+    items conflict when they accept no answer in common.
+
+    ## Why it matters
+    One of the keys is wrong, and no model can get both right.
+
+    ## Limits
+    It does not know which key is right, and sees no image or other field that might tell the items apart.
+
+    ## Example
+    Options were shuffled in a copy, and its key was left as it was.
+    """
+
+    id = "conflicting-answer"
+
+    def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
+        known, findings = texts(benchmark), Findings(self.id, benchmark)
+        examined = sum(bool(text.keyed) for text in known.values())
+        if not examined:
+            return self.not_applicable(no_keys(benchmark))
+        conflicts = []
+        for group in copies(benchmark):
+            keyed = [item for item in group if known[item].keyed]
+            answers = {known[item].keyed for item in keyed}
+            if len(answers) > 1 and (keyed[0].choices or not set.intersection(*map(set, answers))):
+                conflicts.append(keyed)
+        groups = across_languages(benchmark, conflicts)
+        for group in groups:
+            keys = sorted(
+                {quote("; ".join(known[item].keyed), 30) for item in group if item.language == group[0].language}
+            )
+            message = f"{quote(known[group[0]].question)} is keyed in {len(keys)} ways: {listed(keys, 3)}."
+            findings.add("conflict", "error", group, message, "Decide which key is right, and keep one copy.")
+        return self.result(
+            examined, findings.done(fold_above=500), count(len(groups), "conflict"), group_metrics(benchmark, groups)
+        )

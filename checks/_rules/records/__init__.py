@@ -1,0 +1,1 @@
+"""Is each row a sound item?"""

@@ -1,0 +1,51 @@
+from dataclasses import dataclass
+
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item
+from checks._measures.findings import Findings, by_subset, grouped
+from checks._measures.text import count, listed
+
+
+@dataclass(frozen=True)
+class DuplicateId(Check):
+    """One id on several items.
+
+    ## What it finds
+    An id that repeats within a file and language (error), or across files in one language (warning).
+
+    ## Why it matters
+    Results joined on the id land on the wrong item.
+
+    ## Limits
+    An id shared between languages pairs a translation and is no fault. Files without ids are not examined.
+
+    ## Example
+    Two rows of `test.jsonl` with `"id": "q7"`.
+    """
+
+    id = "duplicate-id"
+
+    def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
+        items = [item for item in benchmark.items if item.own_id]
+        if not items:
+            return self.not_applicable("the items have no id column")
+        findings = Findings(self.id, benchmark)
+        repeated = _repeated(items)
+        for group in repeated:
+            name, files = group[0].id, grouped(group, lambda item: item.location.file)
+            for twins in files.values():
+                if len(twins) > 1:
+                    message = f"id {name!r} is on {len(twins)} items of one file."
+                    findings.add("within-file", "error", twins, message, "Give each item its own id.", about=name)
+            if len(files) > 1:
+                message = f"id {name!r} recurs in {listed([file.rsplit('/', 1)[-1] for file in files], 3)}."
+                hint = "Prefix ids with their subset and split, so that results can be joined on them."
+                findings.add("across-files", "warning", group, message, hint, about=name)
+        metrics = {
+            "repeated": len(repeated),
+            "subsets": by_subset(items, lambda part: {"repeated": len(_repeated(part))}),
+        }
+        return self.result(len(items), findings.done(), f"{count(len(repeated), 'id')} repeated", metrics)
+
+
+def _repeated(items: list[Item]) -> list[list[Item]]:
+    return [group for group in grouped(items, lambda item: (item.language, item.id)).values() if len(group) > 1]

@@ -1,0 +1,1 @@
+"""Is the text intact, and does it make sense where it stands?"""

@@ -1,0 +1,1 @@
+"""Do the languages hold the same items?"""

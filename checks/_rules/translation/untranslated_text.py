@@ -1,0 +1,101 @@
+import re
+from dataclasses import dataclass
+
+from checks._core import Benchmark, Check, CheckResult, Inputs
+from checks._measures.findings import Findings, tally
+from checks._measures.language import SCRIPTS, base_language, script_of
+from checks._measures.pairing import pairing
+from checks._measures.text import count, letter, listed, loose, quote, texts
+
+_WORD = re.compile(r"(?<![\w\\^/.@])(?:[a-zа-яё]{3,}|[가-힣]{2,})(?![\w(^/@])")
+_NOTATION = frozenset(
+    [
+        "sin",
+        "cos",
+        "tan",
+        "cot",
+        "sec",
+        "log",
+        "exp",
+        "lim",
+        "max",
+        "min",
+        "mod",
+        "mol",
+        "rad",
+        "deg",
+        "kcal",
+        "cal",
+        "mph",
+        "rpm",
+        "ppm",
+        "kph",
+        "km/h",
+        "amu",
+        "atm",
+        "psi",
+        "lbs",
+        "bar",
+        "gal",
+        "hrs",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class UntranslatedText(Check):
+    """Source text left standing in a translation.
+
+    ## What it finds
+    A translation that is wholly its source (error), and one whose question, passage or some options are (warning).
+
+    ## Why it matters
+    The item then measures the source language, or a mixture.
+
+    ## Limits
+    Numbers, formulas, units, code in brackets and capitalised names may stay as they are. Between two languages
+    in one script, a single shared word may be right, and passes.
+
+    ## Example
+    A Korean row whose last two options are `a bellows` and `a ladle`.
+    """
+
+    id = "untranslated-text"
+
+    def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
+        paired, known = pairing(benchmark), texts(benchmark)
+        pairs = [pair for pair in paired.pairs if base_language(pair[0].language) != base_language(pair[1].language)]
+        if not pairs:
+            return self.not_applicable(paired.absent or "no item has a translation")
+        findings, faulty = Findings(self.id, benchmark), []
+        for source, target in pairs:
+            own, other = known[source], known[target]
+            script = script_of(target.language)
+            same_script = script == script_of(source.language)
+            originals = {loose(text) for text in (own.context, own.question, *own.options)}
+            parts = {"the passage": other.context, "the question": other.question}
+            parts |= {f"option {letter(at)}": option for at, option in enumerate(other.options)}
+            left = {
+                place: text
+                for place, text in parts.items()
+                if (loose(text) in originals and _words(text) > same_script)
+                or (script and not same_script and not SCRIPTS[script].search(text) and _words(text) > 3)
+            }
+            if not left:
+                continue
+            faulty.append(target)
+            if all(place in left or loose(text) in originals for place, text in parts.items()):
+                message = f"{source.id}: the {target.language} item is wholly untranslated."
+                findings.add("whole", "error", [target, source], message, "Translate it.")
+            else:
+                message = f"{source.id}: {listed(list(left))} not translated into {target.language}: {quote(next(iter(left.values())))}."
+                findings.add(
+                    "part", "warning", [target, source], message, "Translate it, unless it is a name or a term."
+                )
+        summary = f"{len(faulty):,} of {count(len(pairs), 'pair')} with source text"
+        return self.result(len(pairs), findings.done(), summary, tally(benchmark.items, faulty))
+
+
+def _words(text: str) -> int:
+    """How many ordinary words a text has: lower-case ones, and no notation."""
+    return sum(word not in _NOTATION for word in _WORD.findall(re.sub(r"`[^`]*`|\$[^$]*\$", " ", text)))

@@ -1,0 +1,65 @@
+"""`hf:` with a real small model."""
+
+import pytest
+import torch
+
+import audit
+from audit._models import packing
+from audit._models.local import LocalBackend
+from checks._core import Prompt
+from tests.helpers import SMALL_MODEL, item
+
+SHOTS = "Question: What is ice?\nAnswer: frozen water\n\n" * 6
+PROMPTS = [
+    Prompt(f"{lead}Question: What colour is {thing}?\nAnswer:", (" green", " a deep blue", " a deep red", " A"))
+    for lead in ("", SHOTS)
+    for thing in ("grass", "the clear sky", "the clear sea")
+]
+
+
+@pytest.fixture(scope="module")
+def backend():
+    return LocalBackend(SMALL_MODEL)
+
+
+def plain_score(backend, prompt, text):
+    tokenizer, model = backend._loaded
+    start, tokens = len(tokenizer(prompt)["input_ids"]), tokenizer(prompt + text)["input_ids"]
+    with torch.inference_mode():
+        scores = model(torch.tensor([tokens])).logits[0].log_softmax(-1)
+    return sum(float(scores[at - 1, tokens[at]]) for at in range(start, len(tokens)))
+
+
+@pytest.mark.parametrize(("packed", "budget"), [(True, 512), (True, 12), (False, 512)])
+def test_scores_equal_one_plain_pass_each(backend, monkeypatch, packed, budget):
+    assert packing.can_pack(backend._loaded[1])
+    monkeypatch.setattr(backend, "_can_pack", packed)
+    monkeypatch.setattr(backend, "_budget", budget)
+    replies = dict(backend.stream(PROMPTS))
+    for at in (0, 2, 4, 5):
+        expected = [plain_score(backend, PROMPTS[at].text, text) for text in PROMPTS[at].continuations]
+        assert replies[at].scores == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_prompt_that_is_too_long_fails_and_is_not_cut(backend):
+    ((_, reply),) = backend.stream([Prompt("word " * 9000, (" A", " B"))])
+    assert "the model takes 8,192" in reply.error
+
+
+def test_sampled_replies_follow_the_run_number_and_not_the_batch(backend):
+    prompts = [Prompt("Name a fruit.", temperature=1.5, run=run) for run in (0, 1)]
+    together = dict(backend.stream(prompts))
+    assert together[0].text != together[1].text
+    assert dict(backend.stream(prompts[1:]))[0] == together[1]
+
+
+def test_the_model_scores_a_few_items(profile):
+    facts = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo", "Egypt": "Cairo"}
+    records = [item(f"What is the capital of {land}?", facts.values(), at) for at, land in enumerate(facts)]
+    by_text = profile('[checks.choices-only-shortcut]\nmethod = "text"')
+    report = audit.run(records, profile=by_text, model=f"hf:{SMALL_MODEL}")
+    metrics = report["choices-only-shortcut"].metrics
+    assert metrics["accuracy"] == 0.25  # The four items look the same without their questions.
+    assert metrics["full_accuracy"] > 0.5
+    assert metrics["delta"] == pytest.approx(metrics["full_accuracy"] - 0.25)
+    assert len(report.settings["model"]["revision"]) == 40
