@@ -62,4 +62,10 @@ def _prepare(source: Any, profile: PathLike | None) -> tuple[Benchmark, Profile]
     if profile is None:
         return benchmark, Profile()
     settings = load_profile(os.fspath(profile))
-    return replace(benchmark, design=settings.design, translation=settings.translation, words=settings.words), settings
+    return replace(
+        benchmark,
+        design=settings.design,
+        translation=settings.translation,
+        words=settings.words,
+        expectations=settings.expectations,
+    ), settings

@@ -6,6 +6,7 @@ from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
 from checks._rules.cues.hedging_cue import HedgingCue
 from checks._rules.cues.length_cue import LengthCue
 from checks._rules.cues.position_imbalance import PositionImbalance
+from checks._rules.cues.surface_cue import SurfaceCue
 from checks._rules.design.incomplete_design import IncompleteDesign
 from checks._rules.design.polarity_partition import PolarityPartition
 from checks._rules.duplicates.conflicting_answer import ConflictingAnswer
@@ -13,10 +14,17 @@ from checks._rules.duplicates.duplicate_item import DuplicateItem
 from checks._rules.duplicates.near_duplicate import NearDuplicate
 from checks._rules.duplicates.split_leak import SplitLeak
 from checks._rules.records.answer_base import AnswerBase
+from checks._rules.records.card_mismatch import CardMismatch
 from checks._rules.records.duplicate_id import DuplicateId
 from checks._rules.records.duplicate_option import DuplicateOption
 from checks._rules.records.invalid_record import InvalidRecord
 from checks._rules.records.option_count import OptionCount
+from checks._rules.records.unmet_expectation import UnmetExpectation
+from checks._rules.text.embedded_label import EmbeddedLabel
+from checks._rules.text.fragile_value import FragileValue
+from checks._rules.text.missing_context import MissingContext
+from checks._rules.text.order_dependent_option import OrderDependentOption
+from checks._rules.text.text_damage import TextDamage
 from checks._rules.translation.translation_mismatch import TranslationMismatch
 from checks._rules.translation.unpaired_translation import UnpairedTranslation
 from checks._rules.translation.untranslated_text import UntranslatedText
@@ -27,11 +35,19 @@ CHECKS: tuple[type[Check], ...] = (
     DuplicateId,
     DuplicateOption,
     OptionCount,
+    UnmetExpectation,
+    CardMismatch,
+    TextDamage,
+    FragileValue,
+    EmbeddedLabel,
+    OrderDependentOption,
+    MissingContext,
     IncompleteDesign,
     PolarityPartition,
     PositionImbalance,
     LengthCue,
     HedgingCue,
+    SurfaceCue,
     ChoicesOnlyProbe,
     ChoicesOnlyShortcut,
     DuplicateItem,

@@ -13,6 +13,7 @@ import click
 
 from audit._cli.check import check
 from audit._cli.explain import explain
+from audit._cli.export import export
 from audit._cli.init import init
 
 
@@ -38,7 +39,9 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
-@click.group(cls=_Commands, commands=[check, explain, init], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, commands=[check, explain, export, init], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="benchlint", prog_name="benchlint")
 def cli() -> None:
     """Audit a language-model benchmark before release.

@@ -16,6 +16,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 profile_option = click.option(
     "--profile", metavar="NAME|FILE", help="A profile file, or a built-in one: heritage-ko-bench, gyroval."
 )
+out_option = click.option(
+    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write."
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seed for every random choice.  [default: 0]"
 )

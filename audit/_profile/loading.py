@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from audit._profile.model import FORMAT_VERSION, Columns, Profile, Reading, SourceSpec, Waiver
+from audit._profile.model import FORMAT_VERSION, Columns, Export, Profile, Reading, SourceSpec, Waiver
+from audit._profile.suites import read_expectations
 from audit._profile.typed import build, convert, refuse_unknown
 from checks._catalog import BY_ID
 from checks._core import AuditError, Design, Severity, Translation, suggestion
@@ -14,9 +15,22 @@ from checks._measures.language import base_language
 from checks._measures.words import EXTENSIBLE, compiled
 
 FILE_NAME = "benchlint.toml"
-KEYS = ("version", "extends", "columns", "reading", "sources", "design", "translation", "words", "checks", "waivers")
+KEYS = (
+    "version",
+    "extends",
+    "columns",
+    "reading",
+    "sources",
+    "design",
+    "translation",
+    "words",
+    "checks",
+    "expectations",
+    "export",
+    "waivers",
+)
 _BUILT_IN = Path(__file__).parent / "built_in"
-_ADDITIVE = ("waivers",)
+_ADDITIVE = ("waivers", "expectations")
 
 
 def load_profile(name: str | Path) -> Profile:
@@ -52,6 +66,7 @@ def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
                 and not re.match("hf://|sample:", source["path"])
             ):
                 source["path"] = str(path.parent / source["path"])
+        table["expectations"] = read_expectations(table.get("expectations", []), path.parent)
         base = _locate(parent, path.parent) if parent else None
     except (OSError, ValueError, AuditError) as error:
         raise AuditError(f"{path}: {error}") from None
@@ -59,7 +74,7 @@ def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
 
 
 def _merge(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
-    """Tables merge key by key, and waivers add up. Anything else is replaced."""
+    """Tables merge key by key, and waivers and expectations add up. Anything else is replaced."""
     merged = {**base, **top}
     for key in base.keys() & top.keys():
         if isinstance(base[key], dict) and isinstance(top[key], dict):
@@ -88,6 +103,8 @@ def _profile(table: dict[str, Any], origin: str) -> Profile:
             for name, options in checks.items()
             if "severity" in options
         },
+        expectations=tuple(table["expectations"]),
+        export=build(Export, table.get("export", {}), "export"),
         waivers=convert(table.get("waivers", []), tuple[Waiver, ...], "waivers"),
     )
 

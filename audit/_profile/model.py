@@ -38,6 +38,7 @@ class Reading:
     encoding: str | None = None
     delimiter: str | None = None
     header: bool | None = None
+    skip_copies: bool | None = None
 
     def __post_init__(self) -> None:
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
@@ -78,6 +79,12 @@ class Waiver:
 
 
 @dataclass(frozen=True)
+class Export:
+    name: str | None = None
+    combined: str | None = None
+
+
+@dataclass(frozen=True)
 class Profile:
     origin: str | None = None
     columns: Columns = Columns()
@@ -89,6 +96,8 @@ class Profile:
     checks: Mapping[str, Check] = field(default_factory=dict)
     severities: Mapping[str, Severity] = field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
+    expectations: tuple[Mapping[str, Any], ...] = ()
+    export: Export = Export()
 
 
 Section = TypeVar("Section", Columns, Reading)

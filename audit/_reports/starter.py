@@ -16,7 +16,14 @@ _ENCODINGS = {"index": "index", "letter": "letter", "option text": "text", "opti
 
 def toml_value(value: Any) -> str:
     if isinstance(value, Mapping):
-        return "{ " + ", ".join(f"{key} = {toml_value(entry)}" for key, entry in value.items()) + " }"
+        return (
+            "{ "
+            + ", ".join(
+                f"{key if key.isidentifier() and key.isascii() else toml_value(key)} = {toml_value(entry)}"
+                for key, entry in value.items()
+            )
+            + " }"
+        )
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 

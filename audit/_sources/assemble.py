@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from audit._profile import FILE_NAME, Profile, SourceSpec, load_profile
+from audit._sources.copies import one_copy
 from audit._sources.formats import read_memory
 from audit._sources.layouts import Decoded, Layout, decode_table
 from audit._sources.layouts.keys import INDEXES
@@ -102,14 +103,19 @@ def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Located], prof
             f"{worst.shown}: {worst.reason}"
             + (f" Nor could the {len(unread) - 1:,} other files be read." if unread[1:] else "")
         )
-    place_parts(parts, [*(found.root for found in located), *(part.entry.path.parent for part in parts)])
+    roots = [*(found.root for found in located), *(part.entry.path.parent for part in parts)]
+    place_parts(parts, roots)
+    if profile.reading.skip_copies and len(parts) > 1:
+        parts, passed = one_copy(parts)
+        unread += passed
+        place_parts(parts, roots)
     remarks = [
         Remark(
             "invalid-record",
-            "unread",
+            "copy" if one.rule == "copy" else "unread",
             one.severity,
             f"not read: {one.reason}",
-            "Mend it, or name only the data files as SOURCE.",
+            "Audit it apart." if one.rule == "copy" else "Mend it, or name only the data files as SOURCE.",
             Location(one.shown),
             content=Path(one.shown).name,
         )
@@ -146,6 +152,7 @@ def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Located], prof
         profile.design,
         replace(profile.translation, languages=(*profile.translation.languages, *_column_languages(parts))),
         profile.words,
+        profile.expectations,
         profile,
         tuple(located),
         tuple(parts),
@@ -205,14 +212,23 @@ def _base_remarks(parts: Sequence[Part]) -> list[Remark]:
 
 def _pair(items: Sequence[Item], rejected: list[Remark], parts: Sequence[Part], profile: Profile) -> list[Remark]:
     """Set what pairs translations, where that is not simply the id. The items are still private to this module."""
-    if profile.translation.pair_by == "row":
+    nameless = profile.translation.declared and not any(item.own_id or item.pair for item in items)
+    if profile.translation.pair_by == "row" or nameless:
         order = {part.shown: at for at, part in enumerate(parts)}
         rows: list[Item | Remark] = [*items, *rejected]
         seen: Counter[tuple[str | None, ...]] = Counter()
         for row in sorted(rows, key=lambda row: (order[row.location.file], row.location.row or 0)):
             seen[scope := (row.language, row.subset, row.split)] += 1
             object.__setattr__(row, "pair", row.pair or f"row {seen[scope]}")
-        return []
+        guess = Remark(
+            "unpaired-translation",
+            "by-row",
+            "note",
+            "the items have no ids, so they were paired by row.",
+            'Set [translation] pair_by = "row" to confirm it.',
+            Location(parts[0].shown),
+        )
+        return [] if profile.translation.pair_by == "row" else [guess]
     by_language = grouped((item for item in items if item.own_id and item.pair is None), lambda item: item.language)
     if len(by_language) < 2:
         return []

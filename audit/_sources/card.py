@@ -49,7 +49,7 @@ def read_card(path: Path, shown: str) -> CardFile:
             source = re.sub("[\udc80-\udcff]", "?", front[1])
             metadata = yaml.load(source, yaml.BaseLoader) or {}
             sizes = [
-                (*size[:2], front.start(1) + size[2], front.start(1) + size[3])
+                (*size[:2], front.start(1) + size[2], front.start(1) + size[3], None)
                 for size in _yaml_sizes(yaml.compose(source, yaml.BaseLoader))
             ]
         except (yaml.YAMLError, RecursionError) as error:
@@ -66,10 +66,11 @@ def read_card(path: Path, shown: str) -> CardFile:
                 split,
                 int(re.sub(r"\D", "", text[start:end])),
                 Location(shown, None, text.count("\n", 0, start) + 1),
+                table,
             ),
             (start, end),
         )
-        for subset, split, start, end in (*sizes, *_table_sizes(text, body_start))
+        for subset, split, start, end, table in (*sizes, *_table_sizes(text, body_start))
     )
     return CardFile(path, text, metadata, body_start, patterns, stated)
 
@@ -112,7 +113,7 @@ def _yaml_sizes(root: Any) -> Iterator[_Size]:
                 )
 
 
-def _table_sizes(text: str, start: int) -> Iterator[_Size]:
+def _table_sizes(text: str, start: int) -> Iterator[tuple[*_Size, int | None]]:
     """Sizes in Markdown tables that have a row for each subset, or for each split."""
     heads: list[str] | None = None
     fenced = False
@@ -125,6 +126,7 @@ def _table_sizes(text: str, start: int) -> Iterator[_Size]:
         cells = list(re.compile(r"([^|\r\n]*)\|?").finditer(text, first, line.end()))
         plain = [re.sub(r"\[([^\]]*)\]\(.*\)", r"\1", cell[1]).strip(" \t`*") for cell in cells]
         if heads is None:
+            table = line.start()
             heads = [
                 re.sub(r"^(?:#|no\.|num)\s*(?:of\s*)?|\s*(?:\(.*\)|set|split)$(?<=......)", "", head.lower())
                 if head.lower() not in _SUBSET_HEADS
@@ -141,4 +143,4 @@ def _table_sizes(text: str, start: int) -> Iterator[_Size]:
                         if heads[0] == "split"
                         else (name, head if head in _SPLIT_HEADS else None)
                     )
-                    yield subset, split, cell.start() + digits.start(1), cell.start() + digits.end(1)
+                    yield subset, split, cell.start() + digits.start(1), cell.start() + digits.end(1), table

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from audit._sources import hub
 from audit._sources.card import CardFile, read_card
 from audit._sources.formats import data_suffix
 from checks._core import AuditError, suggestion
@@ -51,6 +52,15 @@ def locate(source: str) -> Located:
         if (name := source.removeprefix("sample:")) not in names:
             raise AuditError(f"there is no sample {name!r}. {suggestion(name, names)}")
         return locate_folder(SAMPLES / name, source)
+    if source.startswith(hub.PREFIX):
+        repo_id, revision, inside = hub.split_address(source)
+        folder = hub.download(repo_id, revision, inside)
+        if (folder / inside).is_dir():
+            return locate_folder(folder / inside, source)
+        if not (files := _matches(inside, folder)):
+            raise AuditError(f"{source}: the repository has no such data file.")
+        base = source.removesuffix(inside)
+        return Located(source, folder, [Entry(file, base + file.relative_to(folder).as_posix()) for file in files])
     if "://" in source:
         raise AuditError(f"{source}: only hf://datasets/OWNER/NAME addresses are read. Download the file first.")
     path = Path(source).expanduser()

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -11,12 +11,13 @@ from pathlib import Path
 from audit._profile import Columns, Profile, Reading, SourceSpec, overlay
 from audit._sources.formats import read_bytes, read_tables
 from audit._sources.layouts import Layout, Place, declared_language, detect_layouts, looks_like_header
+from audit._sources.layouts.names import language_affixes
 from audit._sources.locate import Entry
 from audit._sources.paths import read_path, subset_names
 from audit._sources.table import HeaderTest, NotDataError, Table
 from checks._core import AuditError, Severity, column_key
 from checks._measures.findings import grouped
-from checks._measures.language import UNKNOWN
+from checks._measures.language import UNKNOWN, script_of
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Part:
     layouts: list[Layout] = field(default_factory=list)
     place: Place = field(default_factory=lambda: Place(""))
     declares_subset: bool = False
+    renamed: frozenset[str] = frozenset()
 
     @property
     def shown(self) -> str:
@@ -42,21 +44,24 @@ class Unread:
     shown: str
     reason: str
     severity: Severity
+    rule: str = "format"
 
 
-def header_test(columns: Columns) -> HeaderTest:
+def header_test(columns: Columns, also: Iterable[str] = ()) -> HeaderTest:
     values = [value for name, value in vars(columns).items() if name not in ("kind", "answer_encoding")]
     names = [
         name for value in values for name in (value if isinstance(value, tuple) else [value]) if isinstance(name, str)
     ]
-    return partial(looks_like_header, declared=[name for name in names if not name.isdigit()])
+    return partial(looks_like_header, declared=[name for name in (*names, *also) if not name.isdigit()])
 
 
-def read_entry(entry: Entry, spec: SourceSpec, profile: Profile) -> Iterator[Part | Unread]:
+def read_entry(
+    entry: Entry, spec: SourceSpec, profile: Profile, renames: Mapping[str, str] | None = None
+) -> Iterator[Part | Unread]:
     columns, reading = overlay(profile.columns, spec.columns), overlay(profile.reading, spec.reading)
     try:
         data = read_bytes(entry.path)
-        tables = read_tables(data, entry.path.name, reading, header_test(columns))
+        tables = read_tables(data, entry.path.name, reading, header_test(columns, renames or ()))
     except (AuditError, OSError) as error:
         reason = f"{error.strerror}." if isinstance(error, OSError) else str(error)
         yield Unread(entry.shown, reason, "note" if isinstance(error, NotDataError) else "error")
@@ -64,11 +69,33 @@ def read_entry(entry: Entry, spec: SourceSpec, profile: Profile) -> Iterator[Par
     if len(tables) == 1:
         tables[0].name = None
     sha256 = hashlib.sha256(data).hexdigest()
-    outcomes = [with_layouts(Part(entry, spec, table, sha256, reading), profile) for table in tables]
+    outcomes = [
+        with_layouts(Part(entry, spec, table, sha256, reading, renamed=_rename(table, renames or {})), profile)
+        for table in tables
+    ]
     for outcome in outcomes:
         # Workbooks often have a sheet of notes beside the items.
         aside = isinstance(outcome, Unread) and any(isinstance(other, Part) for other in outcomes)
         yield replace(outcome, severity="warning") if aside and isinstance(outcome, Unread) else outcome
+
+
+def _rename(table: Table, renames: Mapping[str, str]) -> frozenset[str]:
+    """Rename columns, with their twins in other languages. Returns the old names that were found."""
+    if not renames:
+        return frozenset()
+    wanted = {column_key(old): old for old in renames}
+    found, new_names = set(), {}
+    for name in {name for record in table.records for name in record.values}:
+        for stem, language in [(name, ""), *language_affixes(name)]:
+            if (old := wanted.get(column_key(stem))) and name not in new_names:
+                found.add(old)
+                new_names[name] = f"{renames[old]}_{language}" if language else renames[old]
+    for record in table.records:
+        kept = {name: value for name, value in record.values.items() if name not in new_names}
+        record.values = {new_names[name]: value for name, value in record.values.items() if name in new_names} | {
+            name: value for name, value in kept.items() if name not in new_names.values()
+        }
+    return frozenset(found)
 
 
 def with_layouts(part: Part, profile: Profile) -> Part | Unread:
@@ -83,7 +110,11 @@ def with_layouts(part: Part, profile: Profile) -> Part | Unread:
     try:
         part.layouts = detect_layouts(part.table, columns)
     except AuditError as error:
-        return Unread(part.shown, str(error), "error")
+        return Unread(part.shown, str(error), "error", "layout")
+    # Where a profile lists the languages, text too odd to recognise is in the one that uses Latin letters.
+    if len(latin := [name for name in profile.translation.languages if script_of(name) is None]) == 1:
+        for layout in part.layouts:
+            layout.detected = latin[0] if layout.detected == UNKNOWN else layout.detected
     return part
 
 

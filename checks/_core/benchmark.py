@@ -48,6 +48,8 @@ class SizeClaim:
     split: str | None
     size: int
     location: Location
+    table: int | None = None
+    """Where in the card its Markdown table begins; None for a size in the YAML."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +96,7 @@ class Benchmark:
     translation: Translation = field(default_factory=Translation)
     words: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     """A profile's additions to the word lists, by language and list."""
+    expectations: tuple[Mapping[str, Any], ...] = ()
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:

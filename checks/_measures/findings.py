@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from checks._core import SEVERITIES, Benchmark, Finding, Item, Remark, Severity, digest
-from checks._measures.text import texts
+from checks._measures.text import count, listed, texts
+from checks._measures.words import word_pattern
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -38,7 +39,7 @@ class Findings:
 
     def __init__(self, check: str, benchmark: Benchmark) -> None:
         self._check = check
-        self._texts = texts(benchmark)
+        self._benchmark, self._texts = benchmark, texts(benchmark)
         self._rules: dict[tuple[str, Severity], list[Finding]] = defaultdict(list)
 
     def add(
@@ -81,6 +82,22 @@ class Findings:
                         (remark.location,),
                     )
                 )
+
+    def with_words(self, items: Sequence[Item], *lists: str) -> list[Item]:
+        """The items in a language that has one of these word lists. A note says if others were skipped."""
+        languages = {item.language for item in items}
+        known = {
+            language for language in languages if any(word_pattern(self._benchmark, language, name) for name in lists)
+        }
+        if skipped := [item for item in items if item.language not in known]:
+            message = f"skipped {count(len(skipped), 'item')} in a language with no word list."
+            self.add("no-word-list", "note", [], message, f"There is {self.no_words(skipped)}.")
+        return [item for item in items if item.language in known]
+
+    @staticmethod
+    def no_words(items: Sequence[Item]) -> str:
+        names = listed(sorted({str(item.language) for item in items}))
+        return f"no word list for language {names}; declare the language, or add [words.LANGUAGE] to a profile"
 
     def done(self, fold_above: int = FOLD_ABOVE) -> list[Finding]:
         result: list[Finding] = []

@@ -68,7 +68,7 @@ def detect(samples: Iterable[str]) -> str:
         return "ko"
     if letters["cyrillic"] > 0.25 * total:
         foreign = len(re.findall("[іїєґђјљњћџўәғқңөұүһ]", text)) > 0.005 * letters["cyrillic"]
-        return UNKNOWN if foreign or (letters["cyrillic"] > 2000 and "ы" not in text) else "ru"
+        return UNKNOWN if foreign or text.count("ъ") > 3 + 0.005 * letters["cyrillic"] else "ru"
     for script, code in (("kana", "ja"), ("han", "zh"), ("thai", "th")):
         if letters[script] > 0.1 * total:
             return code

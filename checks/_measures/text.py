@@ -69,12 +69,12 @@ def option_labels(options: Sequence[str]) -> list[Label | None]:
     distinct = len({label.place for label in found})
     in_place = all(label is None or label.place == place for place, label in enumerate(labels))
     complete = len(found) == len(options) and distinct >= max(2, len(options) - 1)
-    if (in_place or (in_range and complete)) and not any(_refers(label) for label in found):
+    if (in_place or (in_range and complete)) and not any(refers(label) for label in found):
         return labels
     return [None] * len(options)
 
 
-def _refers(label: Label) -> bool:
+def refers(label: Label) -> bool:
     """Whether the text goes on to other marks, as `(가) - (나)` and `(a) only` do."""
     if re.match(r"(?:[-–→,~]\s|[-–→,~]?\(.\)|(?:and|or|и|или)\s+\(?.\)?(?!\w)|only$|[과와는은이가의에]\s)", label.rest):
         return True

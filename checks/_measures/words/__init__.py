@@ -31,6 +31,12 @@ def word_pattern(benchmark: Benchmark, language: str | None, name: str) -> re.Pa
     return compiled(code, (*built_in(code).get(name, ()), *benchmark.words.get(code, {}).get(name, ())))
 
 
+def word_patterns(benchmark: Benchmark, language: str | None, name: str) -> list[re.Pattern[str]]:
+    """With the built-in languages of other scripts too, since a file's language is not each of its rows'."""
+    codes = LANGUAGES if base_language(language) in LANGUAGES else (language,)
+    return [pattern for code in codes if (pattern := word_pattern(benchmark, code, name))]
+
+
 @cache
 def compiled(language: str, entries: tuple[str, ...]) -> re.Pattern[str] | None:
     if not entries:

@@ -8,10 +8,10 @@ from checks._measures.answering import Answers, ask_rotations, favourite, pick_m
 from checks._measures.cues import Cue, CueCheck, breakdown, mean
 from checks._measures.options import OptionTable, keyed_options, no_keys
 from checks._measures.pairing import pairing
-from checks._measures.references import reference
+from checks._measures.references import references
 from checks._measures.sampling import stratified
 from checks._measures.stats import Floats, Ints, mean_interval, spread_effect, upper_tail
-from checks._measures.text import count, letter, texts
+from checks._measures.text import count, letter
 
 _MOST_LOST = 0.1
 _STUCK = 0.7
@@ -120,17 +120,10 @@ class ChoicesOnlyShortcut(CueCheck):
 
 
 def _eligible(benchmark: Benchmark) -> list[Item]:
-    known = texts(benchmark)
     items = [item for item in keyed_options(benchmark).items if item.answer is not None and len(item.choices) <= 26]
     scored = [item for item in items if item.split != "dev"] or items
-    return [
-        item
-        for item in scored
-        if not any(
-            (found := reference(benchmark, item.language, option)) and found.kind == "letters" and found.explicit
-            for option in known[item].options
-        )
-    ]
+    referring = references(benchmark)
+    return [item for item in scored if all(found.kind != "letters" for found in referring.get(item, {}).values())]
 
 
 def _credit(answers: list[Answers]) -> Floats:

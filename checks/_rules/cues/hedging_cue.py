@@ -9,8 +9,7 @@ from checks._measures.findings import Findings
 from checks._measures.options import OptionTable, keyed_options, no_keys, slot_options
 from checks._measures.preference import asymmetry, comparison
 from checks._measures.stats import Bools, Ints
-from checks._measures.text import count, listed
-from checks._measures.words import word_pattern
+from checks._measures.words import word_pattern, word_patterns
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,10 @@ class HedgingCue(CueCheck):
         items = [*table.items, *slot_options(benchmark).items]
         if not items:
             return self.not_applicable(no_keys(benchmark))
-        unknown = {language for language in {item.language for item in items} if not _has_lists(benchmark, language)}
-        examined = sum(item.language not in unknown for item in items)
-        names, advice = listed(sorted(map(str, unknown))), "declare the language, or add [words.LANGUAGE] to a profile"
-        if not examined:
-            return self.skipped(f"no word list for language {names}; {advice}")
+        notes = Findings(self.id, benchmark)
+        covered = set(notes.with_words(items, "hedges", "absolutes"))
+        if not covered:
+            return self.skipped(notes.no_words(items))
         hint = "Qualify both options alike."
         cues, metrics = asymmetry(benchmark, "hedged", "more hedged", hint, lambda sides: _occurrences(sides, "hedges"))
         more, figures = asymmetry(
@@ -51,7 +49,7 @@ class HedgingCue(CueCheck):
         )
         cues, metrics = cues + more, merged(metrics, figures)
         summary = "option 1 more hedged in {:,}, option 2 in {:,}".format(*metrics["hedged_counts"]) if cues else ""
-        if any(item.language not in unknown for item in table.items):
+        if covered.intersection(table.items):
             (hedges, covers), (absolutes, _) = _occurrences(table, "hedges"), _occurrences(table, "absolutes")
             hint = "Use hedges and absolutes as often in distractors as in keys."
             keyed = [
@@ -74,11 +72,7 @@ class HedgingCue(CueCheck):
             summary = "most hedged {hedged_accuracy:.1%}, no absolutes {no_absolute_accuracy:.1%}, chance {chance:.1%}".format(
                 **metrics
             )
-        notes = Findings(self.id, benchmark)
-        if unknown:
-            message = f"skipped {count(len(items) - examined, 'item')} in {names}: no word list."
-            notes.add("no-word-list", "note", [], message, f"To check them, {advice}.", about=names)
-        return self.result(examined, self.judge(cues, comparison) + notes.done(), summary, metrics)
+        return self.result(len(covered), self.judge(cues, comparison) + notes.done(), summary, metrics)
 
 
 def _has_lists(benchmark: Benchmark, language: str | None) -> bool:
@@ -90,10 +84,13 @@ def _occurrences(table: OptionTable, name: str) -> tuple[Ints, Bools]:
     found, covers = np.zeros(len(table.options), dtype=np.int64), np.zeros(len(table.items), dtype=bool)
     for language, rows in table.languages.items():
         covers[rows] = _has_lists(table.benchmark, language)
-        if pattern := word_pattern(table.benchmark, language, name):
-            places = np.flatnonzero(np.isin(table.owner, rows))
-            options = [table.options[place].casefold() for place in places.tolist()]
-            ends = np.cumsum([len(option) + 1 for option in options])
-            hits = [match.start() for match in pattern.finditer("\0".join(options))]
-            found[places] = np.bincount(np.searchsorted(ends, hits, side="right"), minlength=len(places))
+        places = np.flatnonzero(np.isin(table.owner, rows))
+        options = [table.options[place].casefold() for place in places.tolist()]
+        ends, joined = np.cumsum([len(option) + 1 for option in options]), "\0".join(options)
+        hits = [
+            match.start()
+            for pattern in word_patterns(table.benchmark, language, name)
+            for match in pattern.finditer(joined)
+        ]
+        found[places] = np.bincount(np.searchsorted(ends, hits, side="right"), minlength=len(places))
     return found, covers

@@ -1,0 +1,1 @@
+"""The work behind `heritage_ko_bench.py` and `gyroval.py`."""

@@ -1,0 +1,1 @@
+"""Carrying a benchmark from one version to the next: export, card, diff and fix."""

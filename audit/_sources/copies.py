@@ -1,0 +1,41 @@
+"""Choosing among files that hold the same items, as a release may in several forms."""
+
+from collections.abc import Sequence
+
+from audit._sources.layouts import Decoded, decode_table
+from audit._sources.reading import Part, Unread
+from checks._core import Design
+
+
+def one_copy(parts: Sequence[Part]) -> tuple[list[Part], list[Unread]]:
+    """Prefer tables with more languages, then those that are no temperature run, then longer ones."""
+    entries = {
+        id(part): [
+            entry
+            for entry in decode_table(part.table, part.layouts, part.place, Design())
+            if isinstance(entry, Decoded)
+        ]
+        for part in parts
+    }
+
+    def rank(part: Part) -> tuple[int, bool, int, int]:
+        languages = {entry.item.language for entry in entries[id(part)]}
+        return (
+            -len(languages),
+            "temp" in part.entry.path.name.lower(),
+            -len(part.table.records),
+            -len(part.layouts[0].roles),
+        )
+
+    holders: dict[tuple[str | None, str], str] = {}
+    passed: dict[int, Unread] = {}
+    for part in sorted(parts, key=rank):
+        keys = [(entry.item.language, entry.text.question) for entry in entries[id(part)]]
+        known = [holders[key] for key in keys if key in holders]
+        if 2 * len(known) > len(keys):
+            others = len(keys) - len(known)
+            reason = f"it repeats {known[0]}" + (f", but for {others:,} items that differ." if others else ".")
+            passed[id(part)] = Unread(part.shown, reason, "warning" if others else "note", "copy")
+        else:
+            holders |= dict.fromkeys(keys, part.shown)
+    return [part for part in parts if id(part) not in passed], list(passed.values())

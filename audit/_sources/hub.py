@@ -1,0 +1,86 @@
+"""Dataset repositories on the Hugging Face Hub."""
+
+import logging
+import re
+from pathlib import Path
+
+from checks._core import AuditError
+
+PREFIX = "hf://"
+_ADDRESS = re.compile(r"hf://datasets/([\w.-]+/[\w.-]+)(?:@(refs/(?:pr|convert)/\w+|[^/]+))?(?:/(.*))?")
+_WANTED = [
+    "README.md",
+    "LICENSE*",
+    "benchlint.toml",
+    *(f"*.{suffix}{packed}" for suffix in ("json", "jsonl", "ndjson", "csv", "tsv") for packed in ("", ".gz")),
+    "*.parquet",
+    "*.arrow",
+    "*.xlsx",
+]
+_SECONDS = 10
+
+
+def split_address(address: str) -> tuple[str, str, str]:
+    """The repository, the revision and any path inside it."""
+    if not (match := _ADDRESS.fullmatch(address)) or ".." in (match[3] or ""):
+        raise AuditError(f"{address}: a Hub address is hf://datasets/OWNER/NAME, perhaps with @REVISION and a path.")
+    return match[1], match[2] or "main", match[3] or ""
+
+
+def download(repo_id: str, revision: str = "main", inside: str = "") -> Path:
+    """The folder that holds the repository's data files, in the Hub's own cache."""
+    from huggingface_hub import HfApi, snapshot_download
+
+    wanted = ["benchlint.toml", inside, f"{inside.rstrip('/')}/*"] if inside else _WANTED
+
+    def snapshot(offline: bool) -> Path:
+        return Path(
+            snapshot_download(
+                repo_id, repo_type="dataset", revision=revision, allow_patterns=wanted, local_files_only=offline
+            )
+        )
+
+    try:
+        # Asked first, because snapshot_download waits without limit and answers any refusal from its cache.
+        HfApi().dataset_info(repo_id, revision=revision, timeout=_SECONDS)
+    except Exception as error:  # The Hub client raises a dozen kinds, from two HTTP libraries.
+        if refusal := _refusal(error, repo_id, revision):
+            raise refusal from None
+        try:
+            folder = snapshot(offline=True)
+        except Exception:
+            raise _unreachable(error, repo_id) from None
+        logging.getLogger("benchlint").warning(
+            "The Hub cannot be reached; using the cached commit %s of %s.", folder.name[:12], repo_id
+        )
+        return folder
+    try:
+        return snapshot(offline=False)
+    except Exception as error:
+        raise _refusal(error, repo_id, revision) or _unreachable(error, repo_id) from None
+
+
+def _refusal(error: BaseException | None, repo_id: str, revision: str) -> AuditError | None:
+    """A 403 comes wrapped in an error about the local cache, so the causes are searched too."""
+    login = "Log in with `hf auth login`, or set HF_TOKEN."
+    while error is not None:
+        kind, status = type(error).__name__, getattr(getattr(error, "response", None), "status_code", None)
+        if kind == "HFValidationError":
+            return AuditError(f"{repo_id!r} is no repository id. Write it as OWNER/NAME.")
+        if kind == "RevisionNotFoundError":
+            return AuditError(f"{repo_id} has no revision {revision!r}. Name a branch, a tag or a commit.")
+        if kind == "GatedRepoError" or status == 403:
+            return AuditError(f"{repo_id} is gated, or access was refused. Request access on its Hub page. {login}")
+        if kind == "RepositoryNotFoundError" or status in (401, 404):
+            return AuditError(
+                f"the dataset {repo_id} was not found on the Hub. Check its name. If it is private: {login}"
+            )
+        error = error.__cause__
+    return None
+
+
+def _unreachable(error: Exception, repo_id: str) -> AuditError:
+    cause = str(error).strip().partition("\n")[0][:160] or type(error).__name__
+    return AuditError(
+        f"the Hub could not be reached for {repo_id} ({cause}). Check the network, or use a local folder."
+    )

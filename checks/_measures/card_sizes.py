@@ -1,0 +1,48 @@
+"""The sizes that a card states, beside the data's."""
+
+from collections import Counter
+
+from checks._core import Benchmark, SizeClaim, column_key, per_benchmark
+
+_SPLITS = {"val": "validation", "valid": "validation"}
+
+
+@per_benchmark
+def actual_sizes(benchmark: Benchmark) -> dict[SizeClaim, int | None]:
+    """Rows for each claim that is about this data; None for a subset that the data lacks."""
+    if (card := benchmark.card) is None:
+        return {}
+    # Rows, not items: a row may hold two languages, and a rejected row is still a row of the file.
+    places = {entry.location: (entry.subset, entry.split) for entry in benchmark.items}
+    places |= {entry.location: (entry.subset, entry.split) for entry in benchmark.rejected}
+    rows = Counter(
+        (place.file, column_key(subset or ""), _SPLITS.get(split or "", split))
+        for place, (subset, split) in places.items()
+    )
+    read, subsets = {file for file, _, _ in rows}, {subset for _, subset, _ in rows}
+    unsplit = all(split is None for _, _, split in rows)
+
+    def size(claim: SizeClaim) -> int | None:
+        files = card.configs.get(claim.subset or "")
+        if claim.subset and not files and column_key(claim.subset) not in subsets:
+            return None
+        return sum(
+            times
+            for (file, subset, split), times in rows.items()
+            if (file in files if files else claim.subset is None or subset == column_key(claim.subset))
+            and (claim.split is None or unsplit or split == _SPLITS.get(claim.split, claim.split))
+        )
+
+    sizes = {claim: size(claim) for claim in card.claims if read.issuperset(card.configs.get(claim.subset or "", ()))}
+    # A table none of whose rows is a subset is about something else; and one config may go by any name.
+    strange = {
+        table
+        for table in {claim.table for claim in sizes}
+        if all(found is None for claim, found in sizes.items() if claim.table == table and claim.subset)
+        and any(claim.subset for claim in sizes if claim.table == table)
+    }
+    if None in strange and len({claim.subset for claim in sizes if claim.table is None}) == 1 and not card.configs:
+        sizes |= {
+            claim: size(SizeClaim(None, claim.split, 0, claim.location)) for claim in sizes if claim.table is None
+        }
+    return {claim: found for claim, found in sizes.items() if claim.table is None or claim.table not in strange}

@@ -1,0 +1,83 @@
+"""Signs that text was spoilt on its way through editors, spreadsheets and encodings."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_FORMULA_ERROR = re.compile(
+    r"#(?:NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|N/A|SPILL!|CALC!|ERROR!|ИМЯ\?|ЗНАЧ!|ССЫЛКА!|ДЕЛ/0!|ЧИСЛО!|Н/Д)|Err:5\d\d"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)\.?"
+_DATE = re.compile(
+    rf"\d\d?[-.]{_MONTH}(?:[-.]\d{{2,4}})?|{_MONTH}[-.]\d\d|\d\d?월 ?\d\d?일|\d{{4}}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?([/.])\d\d?\1(?:19|20)\d\d",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"(?!(?:1\d|20)\d\d$)[-−]?\d*[.,]?\d+(?:\s?[/:–-]\s?\d+)?%?")
+_INVISIBLE = re.compile(
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u115f\u1160\u180e\u200b\u2060\u3164\ufeff\uffa0\ufffe\uffff\ud800-\udfff\U000e0000-\U000e001f]"
+    # Joiners and direction marks belong in emoji and in Arabic and Indic scripts, so they count only beside ours.
+    "|(?<![^\0-\u052f가-힣])[\u200c-\u200f\u202a-\u202e\u2066-\u2069](?![^\0-\u052f가-힣])"
+)
+_MIXED_WORD = re.compile(r"[а-яё]{2}[a-z]|[a-z][а-яё]{2}|[а-яё][a-z]+[а-яё]", re.IGNORECASE)
+_FOREIGN_RUN = re.compile("[\x80-\u04ff\u2010-\u2122]{2,}")
+_SURE_MOJIBAKE = re.compile("\ufffd|占쏙옙|‚Ä[ôòúùìî¶]|â€|вЂ")
+_REPAIRED = re.compile("[\xa0-\u017f]|[\xa0-\u017fΑ-ωЀ-ӿ]{2,}|[\xa0-\u017fЀ-ӿ\u2000-\u27ff\u3000-\u9fff가-힣]+")
+_LATIN_1 = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
+
+
+def formula_error(text: str) -> bool:
+    return text[:1] in "#E" and _FORMULA_ERROR.fullmatch(text) is not None
+
+
+def date_among_numbers(options: Sequence[str]) -> str | None:
+    """A spreadsheet turns 1/2 into 2-Jan and leaves 5/13 alone, which is how it shows."""
+    dates = [option for option in options if 4 < len(option) < 20 and _DATE.fullmatch(option)]
+    return dates[0] if dates and any(_NUMBER.fullmatch(option) for option in options) else None
+
+
+def invisible(text: str) -> str | None:
+    match = _INVISIBLE.search(text)
+    return f"U+{ord(match[0]):04X} {unicodedata.name(match[0], 'control character').lower()}" if match else None
+
+
+def mixed_word(text: str) -> str | None:
+    """A mostly Cyrillic word with a Latin letter in it."""
+    if _MIXED_WORD.search(text):
+        for word in re.findall(r"(?<!\\)\b[^\W\d_]+", text):
+            if _MIXED_WORD.search(word) and 2 * sum(map(str.isascii, word)) <= len(word):
+                return str(word)
+    return None
+
+
+def mojibake(text: str) -> str | None:
+    """A stretch that turns back into likely text when a wrong decoding is undone."""
+    if match := _SURE_MOJIBAKE.search(text):
+        return text[max(0, match.start() - 10) : match.end() + 10]
+    for run in _FOREIGN_RUN.findall(text):
+        western = _recode(run.translate(_LATIN_1), "latin-1", "utf-8")
+        if western and _REPAIRED.fullmatch(western) and (len(run) > 2 or run[0] in "ÂÃÅÐÑ"):
+            return str(run)
+        if re.fullmatch("[А-яЁё«»]{2,}", _recode(run, "cp1251", "utf-8")) and run[0] in "РС":
+            return str(run)
+        legacy = re.fullmatch("[À-ÿ¸]+", run) or re.fullmatch("[가-힣]{3,}", _recode(run, "latin-1", "euc-kr"))
+        if legacy and len(run) > 4 and len(set(run)) > 3:  # CP1251 or CP949, read as Western.
+            return str(run)
+    return None
+
+
+def _recode(text: str, wrong: str, right: str) -> str:
+    try:
+        return text.encode(wrong).decode(right)
+    except UnicodeError:
+        return ""
+
+
+def unnormalised(text: str) -> str | None:
+    """What NFC would change."""
+    if unicodedata.is_normalized("NFC", text):
+        return None
+    if re.search("[\u1100-\u1112][\u1161-\u1175]", text):
+        return "decomposed Hangul"
+    if match := re.search("[\uf900-\ufaff]", text):
+        return f"the compatibility Hanja U+{ord(match[0]):04X}"
+    return "characters that NFC changes"

@@ -1,0 +1,108 @@
+import re
+from dataclasses import dataclass
+
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item
+from checks._measures.findings import Findings, grouped, tally
+from checks._measures.text import ALPHABETS, Label, count, label_of, letter, option_labels, quote, refers, tidy
+
+_UNMISTAKABLE = re.compile(r"[①-⑮]|\(?[A-J]\)\s")
+"""Forms that are labels even alone. `B. subtilis` is not."""
+
+
+@dataclass(frozen=True)
+class EmbeddedLabel(Check):
+    """Labels inside options that are out of order or inconsistent.
+
+    ## What it finds
+    Labels such as `(A)` or `①` that do not match their options' places (error). Labels on only some options of an
+    item, in mixed styles, or on only a few items of a file (warning).
+
+    ## Why it matters
+    A harness adds labels of its own, so the model sees `A. ② …` and two answers are right.
+
+    ## Limits
+    Labels that are in order on every item pass, and the other checks set them aside. Initials and references such
+    as `E. coli` or `(가) - (나)` are not labels.
+
+    ## Example
+    `["② 베틀", "① 가마", "③ 쟁기", "④ 맷돌"]`.
+    """
+
+    id = "embedded-label"
+
+    def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
+        items = [item for item in benchmark.items if item.choices]
+        if not items:
+            return self.not_applicable("no item has options")
+        findings, faulty, orderly = Findings(self.id, benchmark), [], set()
+        hint = "Remove the labels from the options' text."
+        for item in items:
+            if not (labels := _labels(item)):
+                continue
+            astray = [place for place, label in labels.items() if label.place != place]
+            styles = {
+                (label.alphabet, re.sub(r"\w", "", tidy(item.choices[place]).removesuffix(label.rest).strip()))
+                for place, label in labels.items()
+            }
+            if astray and item.ordered:
+                findings.add(
+                    "order",
+                    "error",
+                    [item],
+                    f"option {letter(astray[0])} is labelled out of order: {quote(item.choices[astray[0]])}.",
+                    hint,
+                )
+            elif len(labels) < len(item.choices):
+                findings.add(
+                    "partial",
+                    "warning",
+                    [item],
+                    f"{len(labels)} of {len(item.choices)} options carry a label: {quote(item.choices[min(labels)])}.",
+                    hint,
+                )
+            elif len(styles) > 1:
+                findings.add(
+                    "styles",
+                    "warning",
+                    [item],
+                    f"the options' labels are in {len(styles)} styles: {quote(list(item.choices))}.",
+                    hint,
+                )
+            else:
+                orderly.add(item)
+                continue
+            faulty.append(item)
+        for part in grouped(items, lambda item: item.location.file).values() if orderly else ():
+            labelled = [item for item in part if item in orderly]
+            if 0 < len(labelled) < len(part) / 2:
+                faulty += labelled
+                findings.add(
+                    "few",
+                    "warning",
+                    labelled,
+                    f"only {len(labelled):,} of the file's {len(part):,} items carry labels in their options.",
+                    hint,
+                )
+        return self.result(
+            len(items), findings.done(), f"{count(len(faulty), 'item')} with faulty labels", tally(items, faulty)
+        )
+
+
+def _labels(item: Item) -> dict[int, Label]:
+    options = [choice.strip() for choice in item.choices]
+    if not any(map(label_of, options)):
+        return {}
+    options = list(map(tidy, options))
+    found = {place: label for place, label in enumerate(option_labels(options)) if label}
+    if not found:
+        sure = {
+            place: label
+            for place, option in enumerate(options)
+            if _UNMISTAKABLE.match(option) and (label := label_of(option))
+        }
+        found = {} if any(map(refers, sure.values())) else sure
+    # Marks that the question defines are what the options speak about.
+    marks = [ALPHABETS[label.alphabet][label.place] for label in found.values()]
+    asked = f"{item.context} {item.question}"
+    defined = all(re.search(mark if "①" <= mark < "가" else rf"(?<!\w){mark}[)\].:]", asked) for mark in marks)
+    return {} if defined else found

@@ -1,0 +1,82 @@
+"""Stand-ins on loopback for the Hub and for a model server."""
+
+import hashlib
+import json
+import socket
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(respond):
+    """`respond(request)` gives a status, headers and a body. Yields the server's address."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def answer(self):
+            self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            status, headers, body = respond(self)
+            body = body if isinstance(body, bytes) else json.dumps(body).encode()
+            with suppress(ConnectionError):
+                self.send_response(status)
+                for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **headers}.items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(b"" if self.command == "HEAD" else body)
+
+        do_GET = do_HEAD = do_POST = answer
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}"
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def hub(repositories):
+    """`repositories` maps OWNER/NAME to folders by revision. The owner `gated` refuses its files."""
+
+    def commit(folder):
+        return hashlib.sha1(str(folder).encode()).hexdigest()
+
+    def respond(request):
+        parts = unquote(urlsplit(request.path).path).removeprefix("/api").split("/")[2:]
+        repo, (verb, revision, *path) = "/".join(parts[:2]), parts[2:] or ["revision", "main"]
+        if repo not in repositories:
+            return 404, {"X-Error-Code": "RepoNotFound"}, {"error": "Repository not found"}
+        folder = {**repositories[repo], **{commit(folder): folder for folder in repositories[repo].values()}}.get(
+            revision
+        )
+        if folder is None:
+            return 404, {"X-Error-Code": "RevisionNotFound"}, {"error": "Revision not found"}
+        files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+        if verb == "revision":
+            return 200, {}, {"id": repo, "sha": commit(folder), "siblings": [{"rfilename": name} for name in files]}
+        if verb == "tree":
+            return (
+                200,
+                {},
+                [
+                    {"type": "file", "path": name, "size": len(data), "oid": hashlib.sha1(data).hexdigest()}
+                    for name, data in files.items()
+                ],
+            )
+        if repo.startswith("gated/"):
+            return 403, {}, {"error": "Forbidden"}
+        if (data := files.get("/".join(path))) is None:
+            return 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": commit(folder)}, {}
+        return 200, {"ETag": f'"{hashlib.sha1(data).hexdigest()}"', "X-Repo-Commit": commit(folder)}, data
+
+    return serve(respond)
