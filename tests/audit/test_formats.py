@@ -116,6 +116,7 @@ def test_excel_sheets_dates_and_numbers(tmp_path):
     book = openpyxl.Workbook()
     book.active.title = "notes"
     book.active.append(["Read me first"])
+    book.active.append(["Each sheet is a subject."])
     cells = [
         (dt.datetime(1962, 12, 20), "yyyy-mm-dd"),
         (dt.datetime(2024, 1, 2), "d-mmm"),

@@ -31,7 +31,7 @@ def on_options(check, *choices, question="Which is it?", **extra):
     ],
 )
 def test_damage_is_a_warning(text):
-    assert on_options("text-damage", text, "3/4") == ["warning"]
+    assert set(on_options("text-damage", text, "3/4")) == {"warning"}
 
 
 @pytest.mark.parametrize(

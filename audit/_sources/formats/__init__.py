@@ -43,7 +43,7 @@ def read_tables(data: bytes, name: str, reading: Reading, is_header: HeaderTest)
     text, notes = decoded.readable()
     start = "".join(text[:200].split())
     if suffix in (".json", ".jsonl", ".ndjson") or start.startswith(('{"', '[{"')):
-        tables = read_json(text, lines_expected=suffix != ".json")
+        tables = read_json(text, suffix != ".json", is_header)
     else:
         tables = [read_delimited(text, "\t" if suffix == ".tsv" else ",", reading, is_header)]
     tables[0].notes += notes

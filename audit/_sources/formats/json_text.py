@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit._sources.formats import limits
-from audit._sources.table import NotDataError, Record, Repeating, Table, Written
+from audit._sources.table import HeaderTest, NotDataError, Record, Repeating, Table, Written
 from checks._core import AuditError
 
 _SPACE = re.compile(r"\s*")
@@ -90,14 +90,18 @@ def _record(value: Any, row: int, line: int | None, span: tuple[int, int] | None
     return Record(value, row, line, span)
 
 
-def read_json(text: str, lines_expected: bool) -> list[Table]:
+def read_json(text: str, lines_expected: bool, is_header: HeaderTest) -> list[Table]:
     try:
         if lines_expected:
             records = _lines(text)
-            if 2 * sum(record.error is None for record in records) > len(records) and not _is_wrapper(records):
+            if 2 * sum(record.error is None for record in records) > len(records) > 1:
                 return [Table("jsonl", records)]
         try:
-            return _document(text)
+            return _document(text, is_header)
+        except NotDataError:
+            if lines_expected:
+                return [Table("jsonl", _lines(text))]
+            raise
         except ValueError as error:
             records = _lines(text)
             broken_array = text.lstrip().startswith("[") and text.rstrip()[-1] in "],"
@@ -108,10 +112,6 @@ def read_json(text: str, lines_expected: bool) -> list[Table]:
             raise AuditError(f"invalid JSON: {error}. Mend the file there.") from None
     except RecursionError:
         raise AuditError(limits.TOO_DEEP) from None
-
-
-def _is_wrapper(records: list[Record]) -> bool:
-    return len(records) == 1 and len(records[0].values) == 1
 
 
 def _lines(text: str) -> list[Record]:
@@ -140,7 +140,7 @@ def _lines(text: str) -> list[Record]:
     return records
 
 
-def _document(text: str) -> list[Table]:
+def _document(text: str, is_header: HeaderTest) -> list[Table]:
     cursor = _Cursor(text)
     if not cursor.peek():
         return [Table("jsonl", [])]
@@ -161,18 +161,19 @@ def _document(text: str) -> list[Table]:
         while cursor.peek():
             records.append(cursor.record(len(records) + 1))
         return [Table("jsonl", records)]
-    return _unwrap(members, text)
+    return _unwrap(members, text, is_header)
 
 
-def _unwrap(members: dict[str, list[Record] | Record], text: str) -> list[Table]:
+def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: HeaderTest) -> list[Table]:
     """Find the records in a top-level object."""
-    if any(isinstance(members.get(name), Record) and not members[name].values for name in ("question", "Question")):  # type: ignore[union-attr]
-        return [Table("jsonl", [_Cursor(text).record(1)])]
     lists = {
         name: found
         for name, found in members.items()
         if isinstance(found, list) and any(record.values for record in found)
     }
+    scalars = any(isinstance(one, Record) and not one.values for one in members.values())
+    if scalars and is_header(list(members)) and not any("question" in found[0].values for found in lists.values()):
+        return [Table("jsonl", [_Cursor(text).record(1)])]  # The object is itself the only record.
     if "data" in lists and "paragraphs" in lists["data"][0].values:
         return [Table("json", _numbered(_squad(lists["data"])))]
     if lists:
