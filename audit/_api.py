@@ -9,7 +9,8 @@ from audit import _models, _reports
 from audit._engine import run_checks
 from audit._profile import Profile, load_profile
 from audit._sources import Loaded, load_sources
-from checks._core import AuditError, Benchmark, Inputs, Model, Report
+from audit._sources.responses import read_responses
+from checks._core import AuditError, Benchmark, Encoder, Inputs, Model, Progress, Report, silent
 
 PathLike = str | os.PathLike[str]
 
@@ -26,9 +27,9 @@ def load(*sources: Any, profile: PathLike | None = None) -> Benchmark:
     return load_sources([source for group in listed for source in group], profile)
 
 
-def open_model(spec: str) -> Model:
-    """Open `hf:NAME_OR_FOLDER`."""
-    return _models.open_model(spec)
+def open_model(spec: str, *, base_url: str | None = None) -> Model:
+    """Open `hf:NAME_OR_FOLDER` or `openai:NAME`. Its replies are cached."""
+    return _models.open_model(spec, base_url)
 
 
 def run(
@@ -40,11 +41,23 @@ def run(
     fail_on: str = "error",
     seed: int = 0,
     model: Model | str | None = None,
+    base_url: str | None = None,
+    encoder: Encoder | str | None = None,
     limit: int | None = None,
+    responses: PathLike | None = None,
+    progress: Progress = silent,
 ) -> Report:
     """Audit a `Benchmark`, or anything that `load` reads. The arguments are the flags of `benchlint check`."""
     benchmark, settings = _prepare(source, profile)
-    inputs = Inputs(seed, limit, open_model(model) if isinstance(model, str) else model)
+    if base_url and not isinstance(model, str):
+        raise AuditError("--base-url needs --model openai:NAME.")
+    inputs = Inputs(
+        seed=seed,
+        limit=limit,
+        responses=None if responses is None else read_responses(os.fspath(responses)),
+        model=_models.open_model(model, base_url, progress) if isinstance(model, str) else model,
+        encoder=_models.open_encoder(encoder, progress) if isinstance(encoder, str) else encoder,
+    )
     return run_checks(benchmark, settings, inputs, select, ignore, fail_on)
 
 

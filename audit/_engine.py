@@ -55,6 +55,7 @@ def run_checks(
         "seed": inputs.seed,
         "limit": inputs.limit,
         "model": dict(inputs.model.identity) if inputs.model else None,
+        "encoder": dict(getattr(inputs.encoder, "identity", {})) or None,
         "checks": {check.id: options for check in checks if (options := asdict(check))},
         "severities": dict(profile.severities),
     }

@@ -12,7 +12,9 @@ from checks._rules.design.polarity_partition import PolarityPartition
 from checks._rules.duplicates.conflicting_answer import ConflictingAnswer
 from checks._rules.duplicates.duplicate_item import DuplicateItem
 from checks._rules.duplicates.near_duplicate import NearDuplicate
+from checks._rules.duplicates.semantic_duplicate import SemanticDuplicate
 from checks._rules.duplicates.split_leak import SplitLeak
+from checks._rules.provenance.suspect_answer import SuspectAnswer
 from checks._rules.records.answer_base import AnswerBase
 from checks._rules.records.card_mismatch import CardMismatch
 from checks._rules.records.duplicate_id import DuplicateId
@@ -25,6 +27,7 @@ from checks._rules.text.fragile_value import FragileValue
 from checks._rules.text.missing_context import MissingContext
 from checks._rules.text.order_dependent_option import OrderDependentOption
 from checks._rules.text.text_damage import TextDamage
+from checks._rules.translation.misaligned_translation import MisalignedTranslation
 from checks._rules.translation.translation_mismatch import TranslationMismatch
 from checks._rules.translation.unpaired_translation import UnpairedTranslation
 from checks._rules.translation.untranslated_text import UntranslatedText
@@ -54,9 +57,12 @@ CHECKS: tuple[type[Check], ...] = (
     ConflictingAnswer,
     NearDuplicate,
     SplitLeak,
+    SemanticDuplicate,
     UnpairedTranslation,
     TranslationMismatch,
     UntranslatedText,
+    MisalignedTranslation,
+    SuspectAnswer,
 )
 BY_ID = {check.id: check for check in CHECKS}
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 
 import audit
 from audit._cli import cli
+from checks._core import Reply
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"
@@ -125,3 +127,40 @@ def severities(found):
 
 def command(*arguments):
     return CliRunner().invoke(cli, [str(argument) for argument in arguments])
+
+
+def shown_options(prompt):
+    """The last block's options, by letter."""
+    return dict(
+        re.findall(
+            r"^([A-Z])\. (.*)$",
+            prompt.rpartition("\n\n")[2] if "\nA. " in prompt.rpartition("\n\n")[2] else prompt,
+            re.MULTILINE,
+        )
+    )
+
+
+def player(records, blind_skill=0.0):
+    """Replies rightly with the question. Without it, it knows a share of the items and keeps to one text on the rest."""
+    keys = [row["choices"][row["answer"]] for row in records]
+    known = set(keys[: int(blind_skill * len(keys))])
+
+    def reply(prompt, *_):
+        options = shown_options(prompt)
+        usable = known if "is hidden" in prompt else set(keys)
+        return next((mark for mark, text in options.items() if text in usable), min(options, key=options.get))
+
+    return reply
+
+
+class Scripted:
+    """A `checks.Model` that replies by a function of the prompt's text."""
+
+    methods = ("reply",)
+
+    def __init__(self, script):
+        self.identity, self.script, self.prompts = {"name": "scripted"}, script, []
+
+    def ask(self, prompts):
+        self.prompts += prompts
+        return [reply if isinstance(reply := self.script(prompt.text), Reply) else Reply(reply) for prompt in prompts]

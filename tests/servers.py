@@ -80,3 +80,30 @@ def hub(repositories):
         return 200, {"ETag": f'"{hashlib.sha1(data).hexdigest()}"', "X-Repo-Commit": commit(folder)}, data
 
     return serve(respond)
+
+
+def chat_reply(text, finish="stop", logprobs=None, **message):
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": text, **message},
+        "finish_reason": finish,
+        "logprobs": logprobs,
+    }
+    return 200, {}, {"id": "1", "object": "chat.completion", "model": "m", "created": 0, "choices": [choice]}
+
+
+@contextmanager
+def model_server(script):
+    """`script(prompt, body, number)` gives a reply's text or a whole response. Yields the base URL and the calls."""
+    calls, lock = [], threading.Lock()
+
+    def respond(request):
+        body = json.loads(request.body)
+        with lock:
+            calls.append({**body, "key": request.headers.get("Authorization")})
+            number = len(calls)
+        outcome = script(body["messages"][-1]["content"] if "messages" in body else body["prompt"], body, number)
+        return chat_reply(outcome) if isinstance(outcome, str) else outcome
+
+    with serve(respond) as address:
+        yield f"{address}/v1", calls

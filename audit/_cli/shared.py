@@ -16,6 +16,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 profile_option = click.option(
     "--profile", metavar="NAME|FILE", help="A profile file, or a built-in one: heritage-ko-bench, gyroval."
 )
+base_url_option = click.option(
+    "--base-url", metavar="URL", help="The server of an openai: model, such as http://localhost:8000/v1."
+)
 out_option = click.option(
     "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write."
 )

@@ -1,9 +1,15 @@
-"""What a back end offers, and the model that is built on one."""
+"""What a back end offers, and the cached model that is built on one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import asdict, replace
 from typing import Protocol
 
+from audit._models.store import key_of, open_store
 from checks._core import Progress, Prompt, Reply
+
+Stream = Generator[tuple[int, Reply], None, None]
 
 
 class Backend(Protocol):
@@ -13,11 +19,13 @@ class Backend(Protocol):
     @property
     def methods(self) -> Sequence[str]: ...
 
-    def stream(self, prompts: Sequence[Prompt]) -> Iterator[tuple[int, Reply]]:
+    def stream(self, prompts: Sequence[Prompt]) -> Stream:
         """Each prompt's index and reply, as soon as it is known."""
 
 
-class BackedModel:
+class CachedModel:
+    """Asks the back end only what it has never answered. Failures are not kept."""
+
     def __init__(self, backend: Backend, progress: Progress) -> None:
         self._backend, self._progress = backend, progress
 
@@ -30,10 +38,30 @@ class BackedModel:
         return self._backend.methods
 
     def ask(self, prompts: Sequence[Prompt]) -> Sequence[Reply]:
-        distinct = list(dict.fromkeys(prompts))
-        replies = {}
-        with self._progress(self.identity["name"], len(distinct)) as advance:
-            for index, reply in self._backend.stream(distinct):
-                replies[distinct[index]] = reply
-                advance(1)
-        return [replies[prompt] for prompt in prompts]
+        # A continuation's score does not depend on the others, so rotations of them are one request.
+        sorted_prompts = [
+            replace(prompt, continuations=tuple(sorted(prompt.continuations)), temperature=float(prompt.temperature))
+            for prompt in prompts
+        ]
+        identity = dict(self.identity)
+        keys = {prompt: key_of("reply", identity, asdict(prompt)) for prompt in dict.fromkeys(sorted_prompts)}
+        with open_store() as store:
+            stored = store.get(list(keys.values()))
+            replies = {prompt: Reply(**json.loads(stored[key])) for prompt, key in keys.items() if key in stored}
+            if missing := [prompt for prompt in keys if prompt not in replies]:
+                with (
+                    self._progress(identity["name"], len(missing)) as advance,
+                    closing(self._backend.stream(missing)) as stream,
+                ):
+                    for index, reply in stream:
+                        replies[missing[index]] = reply
+                        if reply.error is None:
+                            store.put([(keys[missing[index]], json.dumps(asdict(reply)).encode())])
+                        advance(1)
+        return [_in_order(replies[asked], asked, prompt) for asked, prompt in zip(sorted_prompts, prompts, strict=True)]
+
+
+def _in_order(reply: Reply, asked: Prompt, wanted: Prompt) -> Reply:
+    if reply.scores is None:
+        return reply
+    return replace(reply, scores=tuple(reply.scores[asked.continuations.index(text)] for text in wanted.continuations))

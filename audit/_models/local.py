@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from audit._models import packing
+from audit._models.backend import Stream
 from audit._models.packing import Job, Tokens
 from audit._models.weights import quiet_transformers, revision
 from checks._core import AuditError, Prompt, Reply, digest
@@ -32,7 +33,6 @@ class LocalBackend:
             "name": f"hf:{name}",
             "revision": revision(name),
             "dtype": str(self._dtype).removeprefix("torch."),
-            "max_tokens": f"{_REPLY_TOKENS}, or {_REASONING_TOKENS} when reasoning",
         }
 
     @cached_property
@@ -64,7 +64,7 @@ class LocalBackend:
         most = self._setting("max_position_embeddings")
         return Reply(error=f"a prompt needs {size:,} tokens, and the model takes {most:,}") if size > most else None
 
-    def stream(self, prompts: Sequence[Prompt]) -> Iterator[tuple[int, Reply]]:
+    def stream(self, prompts: Sequence[Prompt]) -> Stream:
         scored = sorted(
             (at for at, prompt in enumerate(prompts) if prompt.continuations), key=lambda at: prompts[at].text
         )

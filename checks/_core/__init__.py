@@ -4,7 +4,7 @@ from checks._core.benchmark import Benchmark, Card, Design, Remark, SizeClaim, S
 from checks._core.check import Check, Inputs
 from checks._core.errors import AuditError, missing_extra, suggestion
 from checks._core.item import Item, Kind, Location, column_key, digest
-from checks._core.protocols import Model, Progress, Prompt, Reply, silent
+from checks._core.protocols import Encoder, Model, Progress, Prompt, Reply, Response, silent
 from checks._core.results import SEVERITIES, CheckResult, Finding, Report, Severity, Status
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Check",
     "CheckResult",
     "Design",
+    "Encoder",
     "Finding",
     "Inputs",
     "Item",
@@ -26,6 +27,7 @@ __all__ = [
     "Remark",
     "Reply",
     "Report",
+    "Response",
     "Severity",
     "SizeClaim",
     "SourceFile",

@@ -1,12 +1,12 @@
 """The shape of a check."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from checks._core.benchmark import Benchmark
-from checks._core.protocols import Model
+from checks._core.protocols import Encoder, Model, Response
 from checks._core.results import CheckResult, Finding
 
 
@@ -17,6 +17,8 @@ class Inputs:
     seed: int = 0
     limit: int | None = None
     model: Model | None = None
+    encoder: Encoder | None = None
+    responses: Sequence[Response] | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 """Called with a label and a total; gives a function that takes the number of steps just done."""
@@ -21,6 +21,8 @@ class Prompt:
     text: str
     continuations: tuple[str, ...] = ()
     """Texts to score after the prompt. With none, the model writes a reply."""
+    instruction: str = ""
+    """Put before the text by a back end that can score only through a chat reply."""
     temperature: float = 0.0
     reasoning: bool = False
     run: int = 0
@@ -51,3 +53,24 @@ class Model(Protocol):
 
     def ask(self, prompts: Sequence[Prompt]) -> Sequence[Reply]:
         """One reply a prompt, in order: `scores` for the prompt's continuations if it has any, else `text`."""
+
+
+class Encoder(Protocol):
+    def encode(self, texts: Sequence[str]) -> Any:
+        """An array with one embedding a text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """One model's answer to one item, as another tool recorded it."""
+
+    model: str
+    item_id: str
+    choice: str
+    """A letter, or whatever the model wrote."""
+    option: str | None = None
+    """The chosen option's text, where the log gives it."""
+    content: str | None = None
+    """A hash of the item's content, where the log holds the item."""
+    place: tuple[tuple[str, str], ...] = ()
+    """Subset, split or language, to tell apart items that share an id."""

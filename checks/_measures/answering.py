@@ -31,6 +31,8 @@ class Answers:
 
 
 def pick_method(model: Model, wanted: str) -> str:
+    if wanted == "reply":
+        return wanted
     methods = list(model.methods)
     if wanted != "auto" and wanted not in methods:
         raise AuditError(f"this model cannot be scored by {wanted!r}. Set method to one of: {', '.join(methods)}.")
@@ -40,9 +42,9 @@ def pick_method(model: Model, wanted: str) -> str:
 def choice_of(prompt: Prompt, reply: Reply, options: Sequence[str], method: str) -> int | None:
     if reply.error is not None:
         return None
-    if method == "reply":
+    if method == "reply" or reply.scores is None:
         return parse_reply(reply.text, len(options), options)
-    scores = list(reply.scores or ())
+    scores = list(reply.scores)
     if len(scores) != len(options) or any(map(math.isnan, scores)) or max(scores) == -math.inf:
         return None
     if method == "text":  # By character, or the shortest option would nearly always win.

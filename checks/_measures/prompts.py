@@ -74,4 +74,6 @@ def choice_prompt(
     body = "\n\n".join([*map(solved, examples), block(text, options)])
     if method == "reply":
         return Prompt(f"{words.instruction}\n\n{body}")
-    return Prompt(body, tuple(f" {option if method == 'text' else letter(at)}" for at, option in enumerate(options)))
+    if method == "text":
+        return Prompt(body, tuple(f" {option}" for option in options))
+    return Prompt(body, tuple(f" {letter(at)}" for at in range(len(options))), words.instruction)

@@ -63,3 +63,17 @@ def test_the_model_scores_a_few_items(profile):
     assert metrics["full_accuracy"] > 0.5
     assert metrics["delta"] == pytest.approx(metrics["full_accuracy"] - 0.25)
     assert len(report.settings["model"]["revision"]) == 40
+
+
+def test_scores_match_the_harness(backend):
+    from lm_eval.api.instance import Instance
+    from lm_eval.models.huggingface import HFLM
+
+    tokenizer, model = backend._loaded
+    prompts = [PROMPTS[0], PROMPTS[4], Prompt("질문: 불국사는 어디에 있는가?\n정답:", (" 경주", " 서울"))]
+    requests = [
+        Instance("loglikelihood", {}, (prompt.text, text), 0) for prompt in prompts for text in prompt.continuations
+    ]
+    expected = [score for score, _ in HFLM(model, tokenizer=tokenizer).loglikelihood(requests, disable_tqdm=True)]
+    replies = dict(backend.stream(prompts))
+    assert [score for at in range(3) for score in replies[at].scores] == pytest.approx(expected, abs=1e-3)

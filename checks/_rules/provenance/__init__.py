@@ -1,0 +1,1 @@
+"""Do the items agree with evidence from outside the benchmark?"""
