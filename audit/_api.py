@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from audit import _models, _reports
 from audit._engine import run_checks
+from audit._engine.baseline import read_baseline
 from audit._profile import Profile, load_profile
 from audit._sources import Loaded, load_sources
 from audit._sources.responses import read_responses
@@ -39,6 +41,7 @@ def run(
     select: str | Iterable[str] | None = None,
     ignore: str | Iterable[str] | None = None,
     fail_on: str = "error",
+    baseline: PathLike | None = None,
     seed: int = 0,
     model: Model | str | None = None,
     base_url: str | None = None,
@@ -51,6 +54,7 @@ def run(
     benchmark, settings = _prepare(source, profile)
     if base_url and not isinstance(model, str):
         raise AuditError("--base-url needs --model openai:NAME.")
+    known = [] if baseline is None else read_baseline(Path(baseline))
     inputs = Inputs(
         seed=seed,
         limit=limit,
@@ -58,11 +62,11 @@ def run(
         model=_models.open_model(model, base_url, progress) if isinstance(model, str) else model,
         encoder=_models.open_encoder(encoder, progress) if isinstance(encoder, str) else encoder,
     )
-    return run_checks(benchmark, settings, inputs, select, ignore, fail_on)
+    return run_checks(benchmark, settings, inputs, select, ignore, fail_on, known)
 
 
 def render(report: Report, format: str = "text") -> str:
-    """A report as `text` or `json`."""
+    """A report as `text`, `json`, `github`, `markdown`, `sarif`, `junit` or `html`."""
     return _reports.render(report, format)
 
 

@@ -18,6 +18,8 @@ from checks._measures.stats import Floats
 from checks._measures.text import texts
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+WANTED = {"random": 0.995, "adjacent": 0.925, "swapped": 0.925}
+"""The targets of 99% and 90%, with a quarter to a half of the allowed misses kept in hand."""
 Gains = dict[str, Floats]
 
 
@@ -43,11 +45,12 @@ def swapped_options(pairs: list[tuple[Vectors, Vectors]]) -> Gains:
 
 def report(title: str, halves: dict[str, list[Gains]], shipped: float) -> None:
     margins = np.arange(0.02, 0.4, 0.01)
-    chosen = next(
-        margin for margin in margins if all((tuning["sound"] > margin).mean() <= 0.007 for tuning, _ in halves.values())
+    planted = [(kind, gains) for tuning, _ in halves.values() for kind, gains in tuning.items() if kind != "sound"]
+    chosen = max(
+        margin for margin in margins if all((gains > margin).mean() >= WANTED[kind] for kind, gains in planted)
     )
     print(
-        f"{title}: the least margin with at most 0.7% false alarms on every first half is {chosen:.2f}; the default is {shipped}"
+        f"{title}: the largest margin that finds enough on every first half is {chosen:.2f}; the default is {shipped}"
     )
     for name, (_, held_out) in halves.items():
         print(

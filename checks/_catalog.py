@@ -31,6 +31,7 @@ from checks._rules.translation.misaligned_translation import MisalignedTranslati
 from checks._rules.translation.translation_mismatch import TranslationMismatch
 from checks._rules.translation.unpaired_translation import UnpairedTranslation
 from checks._rules.translation.untranslated_text import UntranslatedText
+from checks._rules.waivers.unused_waiver import UnusedWaiver
 
 CHECKS: tuple[type[Check], ...] = (
     InvalidRecord,
@@ -63,6 +64,7 @@ CHECKS: tuple[type[Check], ...] = (
     UntranslatedText,
     MisalignedTranslation,
     SuspectAnswer,
+    UnusedWaiver,
 )
 BY_ID = {check.id: check for check in CHECKS}
 

@@ -11,9 +11,12 @@ from typing import Any
 
 import click
 
+from audit._cli.card import card
 from audit._cli.check import check
+from audit._cli.diff import diff
 from audit._cli.explain import explain
 from audit._cli.export import export
+from audit._cli.fix import fix
 from audit._cli.init import init
 
 
@@ -40,7 +43,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[check, explain, export, init], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[card, check, diff, explain, export, fix, init],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="benchlint", prog_name="benchlint")
 def cli() -> None:

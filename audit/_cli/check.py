@@ -5,7 +5,18 @@ from typing import Any
 
 import click
 
-from audit._cli.shared import FILE, base_url_option, profile_option, progress, protect, seed_option, show
+from audit._cli.shared import (
+    FILE,
+    base_url_option,
+    limit_option,
+    model_option,
+    notice,
+    profile_option,
+    progress,
+    protect,
+    seed_option,
+    show,
+)
 
 
 @click.command(short_help="Audit a benchmark.")
@@ -24,31 +35,56 @@ from audit._cli.shared import FILE, base_url_option, profile_option, progress, p
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "json"]),
+    type=click.Choice(["text", "json", "github"]),
     default="text",
     show_default=True,
     help="What goes to standard output.",
 )
-@click.option("--report", "reports", multiple=True, type=FILE, help="Also write a .json report. May be repeated.")
-@click.option("--model", metavar="SPEC", help="hf:NAME_OR_FOLDER or openai:NAME, for the model-backed checks.")
+@click.option(
+    "--report",
+    "reports",
+    multiple=True,
+    type=FILE,
+    help="Also write a .json, .html, .md, .sarif or .xml (JUnit) report. May be repeated.",
+)
+@click.option("--baseline", type=FILE, help="Accept the findings in this file, so that only new ones fail.")
+@click.option("--write-baseline", type=FILE, help="Accept all present findings, and record them in this file.")
+@model_option
 @base_url_option
 @click.option("--encoder", metavar="NAME", help="A sentence-transformers model, for the checks of meaning.")
-@click.option(
-    "--limit", type=click.IntRange(min=1), metavar="N", help="Put a stratified sample of N items to the model."
-)
+@limit_option
 @click.option("--responses", metavar="PATH", help="Several models' answers, to find suspect keys.")
-def check(sources: tuple[str, ...], profile: str | None, form: str, reports: tuple[Path, ...], **options: Any) -> None:
+def check(
+    sources: tuple[str, ...],
+    profile: str | None,
+    form: str,
+    reports: tuple[Path, ...],
+    write_baseline: Path | None,
+    **options: Any,
+) -> None:
     """Audit SOURCE: a file, a folder, a glob, hf://datasets/OWNER/NAME[@REVISION] or sample:NAME.
 
     Exits with 0 if it passes, 1 if a finding fails it, and 2 if the audit could not be done.
     """
     from audit import _api, _engine, _files, _reports, _sources
+    from audit._engine import baseline
 
     formats = [_reports.format_of(path) for path in reports]
     _engine.check_ids([*options["select"], *options["ignore"]])
     benchmark = _sources.load_sources(sources, profile)
-    protect(reports, [*benchmark.paths, *map(Path, filter(None, [options["responses"]]))])
+    inputs = [*benchmark.paths, *map(Path, filter(None, [options["responses"]]))]
+    protect([write_baseline], inputs)
+    protect(reports, [*inputs, *filter(None, [options["baseline"], write_baseline])])
+    if write_baseline:
+        options["baseline"] = None
     report = _api.run(benchmark, progress=progress, **options)
+    if write_baseline and report._obstacles():
+        notice("No baseline was written, because the audit is incomplete.")
+    elif write_baseline:
+        _files.write_file(write_baseline, baseline.baseline_text(report))
+        accepted = baseline.read_baseline(write_baseline)
+        notice(f"Wrote {len(accepted):,} findings to {write_baseline}.")
+        report = _engine.waive(report, [*_engine.profile_waivers(benchmark.profile), *accepted], benchmark.profile)
     if form == "text":
         show(report)
     else:

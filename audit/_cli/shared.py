@@ -19,6 +19,12 @@ profile_option = click.option(
 base_url_option = click.option(
     "--base-url", metavar="URL", help="The server of an openai: model, such as http://localhost:8000/v1."
 )
+model_option = click.option(
+    "--model", metavar="SPEC", help="hf:NAME_OR_FOLDER or openai:NAME, for the model-backed checks."
+)
+limit_option = click.option(
+    "--limit", type=click.IntRange(min=1), metavar="N", help="Put a stratified sample of N items to the model."
+)
 out_option = click.option(
     "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write."
 )

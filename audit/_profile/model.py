@@ -71,7 +71,6 @@ class SourceSpec:
 class Waiver:
     fingerprint: str
     reason: str
-    size: float | None = None
 
     def __post_init__(self) -> None:
         if not self.reason.strip():

@@ -1,12 +1,13 @@
 """Editing a dataset card as text. A round trip through YAML would drop comments and turn `1.10` into `1.1`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import yaml
 
-from audit._reports.common import printable, tally, verdict, version
+from audit._reports.common import tally, verdict, version
+from audit._reports.markdown import escape
 from checks._core import AuditError, Benchmark, CheckResult, Report, digest
 from checks._measures.text import texts
 
@@ -38,10 +39,6 @@ def data_hash(benchmark: Benchmark) -> str:
     )
 
 
-def _cell(text: str) -> str:
-    return re.sub(r"([\\|<>`*_\[\]&])", r"\\\1", printable(text))
-
-
 def _row(result: CheckResult, report: Report) -> str:
     method, figure = _METHODS[result.check], result.summary
     if "method" in result.metrics:
@@ -50,10 +47,10 @@ def _row(result: CheckResult, report: Report) -> str:
         method = f"{name}, scored by {result.metrics['method']}, {result.metrics['shots']}-shot, {method}"
     if result.reason:
         figure = f"{figure + '; ' if figure else ''}{result.status}: {result.reason}"
-    return f"| `{result.check}` | {_cell(figure)} | {result.examined:,} | {_cell(method)} |"
+    return f"| `{result.check}` | {escape(figure)} | {result.examined:,} | {escape(method)} |"
 
 
-def integrity_section(report: Report, remarks: tuple[str, ...] = ()) -> str:
+def integrity_section(report: Report, remarks: Sequence[str] = (), sizes: Sequence[str] = ()) -> str:
     """The marked section. It holds no date, so that unchanged data gives an unchanged card."""
     benchmark = report.benchmark
     measured = [
@@ -68,10 +65,11 @@ def integrity_section(report: Report, remarks: tuple[str, ...] = ()) -> str:
         f"Audit: {verdict(report).lower()} ({tally(report.findings)}). Measured by benchlint {version()} with seed "
         f"{report.settings['seed']} on {len(benchmark.items):,} items, data hash `{data_hash(benchmark)}`.",
         "",
+        *sizes,
         "| Check | Figure | Sample size | Method |",
         "|---|---|--:|---|",
         *(_row(result, report) for result in measured),
-        *(line for remark in remarks for line in ("", _cell(remark))),
+        *(line for remark in remarks for line in ("", escape(remark))),
         END,
     ]
     return "\n".join(lines)

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from audit._files import new_folder, write_file
 from audit._profile import FILE_NAME, Columns, Profile
+from audit._release.card import filter_remarks, filters
 from audit._release.card_text import data_hash, integrity_section, with_metadata, with_section
 from audit._release.configs import Config, divide, export_names
 from audit._release.harness import task_files
@@ -164,7 +165,10 @@ def _card(benchmark: Loaded, report: Report, configs: list[Config], combined: st
         if benchmark.rejected
         else ()
     )
-    return with_section(with_metadata(front, body, metadata), integrity_section(report, left_out))
+    return with_section(
+        with_metadata(front, body, metadata),
+        integrity_section(report, [*left_out, *filter_remarks(filters(benchmark))]),
+    )
 
 
 def _new_body(benchmark: Loaded, configs: list[Config]) -> str:

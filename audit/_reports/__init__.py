@@ -5,8 +5,10 @@ from pathlib import Path
 
 from checks._core import AuditError, Report, suggestion
 
-_MODULES = {"text": "text", "json": "as_json"}
-_EXTENSIONS = {".json": "json"}
+_MODULES = {"text": "text", "json": "as_json"} | {
+    name: name for name in ("github", "markdown", "sarif", "junit", "html")
+}
+_EXTENSIONS = {".json": "json", ".html": "html", ".md": "markdown", ".sarif": "sarif", ".xml": "junit"}
 
 
 def render(report: Report, format: str) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 from checks._core import SEVERITIES, Benchmark, Finding, Report
@@ -93,3 +94,11 @@ def worst_first(report: Report) -> list[tuple[str, Finding]]:
         ]
         ordered += [entry for turn in zip_longest(*queues) for entry in turn if entry]
     return ordered
+
+
+def repository_path(file: str) -> str:
+    """A file as code hosts name it: relative to the working folder, and without a sheet's name."""
+    path = Path(file if Path(file).exists() else file.rpartition("#")[0] or file)
+    if "://" in file or not path.exists():
+        return file
+    return (path.absolute().relative_to(Path.cwd()) if path.absolute().is_relative_to(Path.cwd()) else path).as_posix()

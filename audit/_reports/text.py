@@ -107,7 +107,14 @@ def _findings(report: Report, room: int) -> list[Line]:
     for (severity, check), findings in shown.items():
         for hint, alike in grouped(findings, lambda finding: finding.hint).items():
             for finding in alike:
-                body.append([(severity, _COLOURS[severity]), (f" {check}", "bold"), (f"  {where(finding)}", "")])
+                body.append(
+                    [
+                        (severity, _COLOURS[severity]),
+                        (f" {check}", "bold"),
+                        (f"  {where(finding)}", ""),
+                        (f"  [{finding.fingerprint}]", "dim"),
+                    ]
+                )
                 body.append([(f"    {finding.message}", "")])
             body.append([(f"    -> {hint}", "dim")])
     if hidden := len(ordered) - sum(map(len, shown.values())):

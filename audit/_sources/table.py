@@ -1,5 +1,7 @@
 """What formats give and layouts take: the records of one file or sheet."""
 
+import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -80,3 +82,30 @@ def is_blank(value: Any) -> bool:
 
 def as_text(value: Any) -> str:
     return value if type(value) is str else "" if value is None or value != value else str(value)
+
+
+def dump_json(value: Any, model: str) -> str:
+    """JSON spaced and escaped like `model`. Unlike `json.dumps`, it keeps `Written` numbers and repeated names."""
+    bare = re.sub(r'"(?:[^"\\]|\\.)*"', '""', model)
+    comma, colon = ", " if ", " in bare else ",", ": " if ": " in bare else ":"
+    margins = re.findall(r"\r?\n[ \t]*", bare)
+    step = margins[0].removeprefix(margins[-1]) if margins else ""
+    escaped = model.isascii() and "\\u" in model
+
+    def dump(value: Any, margin: str) -> str:
+        if isinstance(value, Written):
+            return value.text
+        if not isinstance(value, dict | list) or not value:
+            return json.dumps(value, ensure_ascii=escaped)
+        inner = margin + step
+        if isinstance(value, list):
+            entries = [dump(entry, inner) for entry in value]
+        else:
+            entries = [
+                f"{dump(name, '')}{colon}{dump(entry, inner)}"
+                for name, entry in (value.pairs if isinstance(value, Repeating) else value.items())
+            ]
+        body = f"{inner}{(',' + inner if margin else comma).join(entries)}{margin}"
+        return f"[{body}]" if isinstance(value, list) else f"{{{body}}}"
+
+    return dump(value, margins[-1] if margins else "")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from checks._core.benchmark import Benchmark
+from checks._core.benchmark import Benchmark, Remark
 from checks._core.protocols import Encoder, Model, Response
 from checks._core.results import CheckResult, Finding
 
@@ -19,6 +19,8 @@ class Inputs:
     model: Model | None = None
     encoder: Encoder | None = None
     responses: Sequence[Response] | None = None
+    waivers: Sequence[Remark | None] = ()
+    """For each waiver whose check has run, a remark if it matched nothing."""
 
 
 @dataclass(frozen=True)

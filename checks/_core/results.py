@@ -30,8 +30,8 @@ class Finding:
     evidence: Mapping[str, Any] = field(default_factory=dict)
     size: float | None = None
     """How bad a statistic is; larger is worse."""
-    parts: tuple[str, ...] = ()
-    """The fingerprints of the findings that were folded into this one."""
+    parts: tuple["Finding", ...] = field(default=(), repr=False)
+    """The findings that were folded into this one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from checks._core import AuditError, Benchmark, Item, Model, Prompt, Reply
 from checks._measures.findings import grouped
+from checks._measures.options import keyed_options
 from checks._measures.prompts import choice_prompt, rotated
+from checks._measures.references import references
 from checks._measures.replies import parse_reply
 from checks._measures.text import Text, texts
 
@@ -28,6 +30,14 @@ class Answers:
     @property
     def always_right(self) -> bool:
         return sum(self.hits) == len(self.shown)
+
+
+def askable(benchmark: Benchmark) -> list[Item]:
+    """The items whose options can rotate, without the few-shot examples."""
+    items = [item for item in keyed_options(benchmark).items if item.answer is not None and len(item.choices) <= 26]
+    scored = [item for item in items if item.split != "dev"] or items
+    referring = references(benchmark)
+    return [item for item in scored if all(found.kind != "letters" for found in referring.get(item, {}).values())]
 
 
 def pick_method(model: Model, wanted: str) -> str:

@@ -136,12 +136,12 @@ class CueCheck(Check):
             if p < self.alpha and points >= self.warning_points:
                 flagged.append(replace(effect, p=p, severity="error" if points >= self.error_points else "warning"))
         findings = []
-        for _, related in sorted(grouped(flagged, lambda effect: family(effect.cue)).items()):
+        for name, related in sorted(grouped(flagged, lambda effect: family(effect.cue)).items()):
             places = grouped(sorted(related, key=lambda effect: effect.rank), lambda effect: effect.subset)
-            findings += [self._finding(places[effect.subset], also) for effect, also in _causes(places)]
+            findings += [self._finding(name, places[effect.subset], also) for effect, also in _causes(places)]
         return findings
 
-    def _finding(self, effects: list[Effect], also: list[str]) -> Finding:
+    def _finding(self, family: str, effects: list[Effect], also: list[str]) -> Finding:
         worst = effects[0]
         cue, (low, high) = worst.cue, worst.interval
         languages = sorted({effect.language for effect in effects if effect.language and effect.cue is cue})
@@ -162,7 +162,7 @@ class CueCheck(Check):
             worst.severity or "warning",
             message,
             cue.hint,
-            digest(self.id, cue.name, worst.subset or ""),
+            digest(self.id, family, worst.subset or ""),
             worst.subset,
             tuple(dict.fromkeys(item.id for item in items)),
             tuple(dict.fromkeys(item.location for item in items)),

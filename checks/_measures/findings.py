@@ -102,20 +102,21 @@ class Findings:
     def done(self, fold_above: int = FOLD_ABOVE) -> list[Finding]:
         result: list[Finding] = []
         for _, found in sorted(self._rules.items(), key=lambda entry: (SEVERITIES.index(entry[0][1]), entry[0][0])):
-            result += found if len(found) <= fold_above else [_fold(found)]
+            result += found if len(found) <= fold_above else [fold(found)]
         return result
 
 
-def _fold(found: list[Finding]) -> Finding:
-    parts = tuple(sorted(finding.fingerprint for finding in found))
+def fold(found: list[Finding]) -> Finding:
+    if len(found) == 1:
+        return found[0]
     return replace(
         found[0],
         message=f"{len(found):,} cases, the first: {found[0].message}",
-        fingerprint=digest(*parts),
+        fingerprint=digest(*sorted(finding.fingerprint.rpartition(":")[2] for finding in found)),
         subset=only(finding.subset for finding in found),
         item_ids=tuple(dict.fromkeys(name for finding in found for name in finding.item_ids)),
         locations=tuple(dict.fromkeys(place for finding in found for place in finding.locations)),
-        parts=parts,
+        parts=tuple(found),
     )
 
 

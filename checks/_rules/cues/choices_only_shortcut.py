@@ -3,12 +3,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from checks._core import Benchmark, CheckResult, Inputs, Item
-from checks._measures.answering import Answers, ask_rotations, favourite, pick_method
+from checks._core import Benchmark, CheckResult, Inputs
+from checks._measures.answering import Answers, ask_rotations, askable, favourite, pick_method
 from checks._measures.cues import Cue, CueCheck, breakdown, mean
 from checks._measures.options import OptionTable, keyed_options, no_keys
 from checks._measures.pairing import pairing
-from checks._measures.references import references
 from checks._measures.sampling import stratified
 from checks._measures.stats import Floats, Ints, mean_interval, spread_effect, upper_tail
 from checks._measures.text import count, letter
@@ -50,7 +49,7 @@ class ChoicesOnlyShortcut(CueCheck):
     shots: int = 0
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
-        eligible = _eligible(benchmark)
+        eligible = askable(benchmark)
         if not eligible:
             return self.not_applicable(
                 "no item has one key and options that can rotate"
@@ -117,13 +116,6 @@ class ChoicesOnlyShortcut(CueCheck):
             return result
         # A shortcut that shows through a weak model is real all the same.
         return replace(result, reason=doubt, status="flagged" if result.findings else "inconclusive")
-
-
-def _eligible(benchmark: Benchmark) -> list[Item]:
-    items = [item for item in keyed_options(benchmark).items if item.answer is not None and len(item.choices) <= 26]
-    scored = [item for item in items if item.split != "dev"] or items
-    referring = references(benchmark)
-    return [item for item in scored if all(found.kind != "letters" for found in referring.get(item, {}).values())]
 
 
 def _credit(answers: list[Answers]) -> Floats:

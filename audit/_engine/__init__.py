@@ -1,11 +1,13 @@
 """Running the checks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 
+from audit._engine.waivers import Accepted, Waivers, signed
 from audit._profile import Profile
 from checks._catalog import BY_ID, CHECKS, family
-from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Report, Severity, suggestion
+from checks._core import AuditError, Benchmark, Check, CheckResult, Finding, Inputs, Report, suggestion
+from checks._rules.waivers.unused_waiver import UnusedWaiver
 
 
 def check_ids(names: str | Iterable[str] | None) -> list[str]:
@@ -27,6 +29,7 @@ def run_checks(
     select: str | Iterable[str] | None = None,
     ignore: str | Iterable[str] | None = None,
     fail_on: str = "error",
+    baseline: Sequence[Accepted] = (),
 ) -> Report:
     if fail_on not in ("error", "warning"):
         raise AuditError(f"fail_on is {fail_on!r}, but must be 'error' or 'warning'.")
@@ -41,9 +44,7 @@ def run_checks(
     ]
     if not checks:
         raise AuditError("every selected check is also ignored, so there is nothing to run.")
-    results = tuple(
-        _with_severity(_run(check, benchmark, inputs), profile.severities.get(check.id)) for check in checks
-    )
+    results = tuple(_finished(_run(check, benchmark, inputs), profile) for check in checks)
     # A check that was named must run; of a family that was named, those that apply.
     named = {name for entry in select for name in entry.replace(",", " ").split()}
     settings = {
@@ -59,7 +60,25 @@ def run_checks(
         "checks": {check.id: options for check in checks if (options := asdict(check))},
         "severities": dict(profile.severities),
     }
-    return Report(benchmark, results, settings)
+    report = Report(benchmark, results, settings)
+    return waive(report, [*profile_waivers(profile), *baseline], profile)
+
+
+def profile_waivers(profile: Profile) -> list[Accepted]:
+    return [Accepted(waiver.fingerprint, waiver.reason, profile.origin or "") for waiver in profile.waivers]
+
+
+def waive(report: Report, accepted: Sequence[Accepted], profile: Profile) -> Report:
+    """Mark the accepted findings, and only then ask which waivers were of no use."""
+    if not accepted:
+        return report
+    waivers = Waivers(accepted)
+    results = [waivers.apply(result) for result in report.results if result.check != UnusedWaiver.id]
+    if len(results) < len(report.results):
+        results.append(
+            _finished(_run(UnusedWaiver(), report.benchmark, Inputs(waivers=waivers.audit(results))), profile)
+        )
+    return replace(report, results=tuple(results))
 
 
 def _run(check: Check, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
@@ -71,13 +90,16 @@ def _run(check: Check, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         return CheckResult(check.id, "error", reason=f"the check crashed: {type(error).__name__}: {error}")
 
 
-def _with_severity(result: CheckResult, severity: Severity | None) -> CheckResult:
-    """A profile's severity applies to errors and warnings. Notes stay notes."""
-    if severity is None:
-        return result
-    findings = tuple(
-        finding if finding.severity == "note" else replace(finding, severity=severity) for finding in result.findings
-    )
+def _finished(result: CheckResult, profile: Profile) -> CheckResult:
+    """Complete the fingerprints, and give errors and warnings the profile's severity. Notes stay notes."""
+    severity = profile.severities.get(result.check)
+
+    def graded(finding: Finding) -> Finding:
+        if severity is None or finding.severity == "note":
+            return finding
+        return replace(finding, severity=severity, parts=tuple(map(graded, finding.parts)))
+
+    findings = tuple(signed(result.check, graded(finding)) for finding in result.findings)
     return replace(
         result,
         findings=findings,

@@ -1,0 +1,108 @@
+"""Accepting known findings.
+
+A fingerprint reads `CHECK:HASH`. A statistic's ends in `@SIZE`, so that a waiver also records how bad it was.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from checks._catalog import BY_ID
+from checks._core import CheckResult, Finding, Location, Remark
+from checks._measures.findings import FOLD_ABOVE, fold, grouped
+
+_SLACK = 0.005
+"""Adding one item moves a share a little; half a point of that is not yet worse."""
+
+
+class Accepted(NamedTuple):
+    fingerprint: str
+    reason: str
+    origin: str
+    in_baseline: bool = False
+
+
+def signed(check: str, finding: Finding) -> Finding:
+    size = "" if finding.size is None else f"@{finding.size:.4g}"
+    return replace(
+        finding,
+        fingerprint=f"{check}:{finding.fingerprint}{size}",
+        parts=tuple(signed(check, part) for part in finding.parts),
+    )
+
+
+def stem(fingerprint: str) -> str:
+    return fingerprint.partition("@")[0]
+
+
+def _allowed_size(fingerprint: str) -> float:
+    try:
+        return float(fingerprint.partition("@")[2])
+    except ValueError:
+        return 0.0
+
+
+class Waivers:
+    def __init__(self, accepted: Iterable[Accepted]) -> None:
+        self._all = list(accepted)
+        # Of two entries for one statistic, the more lenient holds; of two for one fault, the first.
+        same = grouped(self._all, lambda entry: stem(entry.fingerprint))
+        self._by_stem = {
+            name: max(entries, key=lambda entry: _allowed_size(entry.fingerprint)) for name, entries in same.items()
+        }
+        self._used: set[str] = set()
+
+    def apply(self, result: CheckResult) -> CheckResult:
+        if not self._all:
+            return result
+        return replace(
+            result,
+            findings=tuple(judged for finding in result.findings for judged in self._judge(result.check, finding)),
+        )
+
+    def _judge(self, check: str, finding: Finding) -> list[Finding]:
+        parts = [judged for part in finding.parts for judged in self._judge(check, part)]
+        if entry := self._by_stem.get(stem(finding.fingerprint)):
+            self._used.add(stem(finding.fingerprint))
+            if finding.size is None or finding.size <= _allowed_size(entry.fingerprint) + _SLACK:
+                return [replace(finding, waiver=entry.reason)]
+            return [
+                replace(
+                    finding, message=f"{finding.message} That is worse than when it was accepted in {entry.origin}."
+                )
+            ]
+        old, new = [part for part in parts if part.waiver], [part for part in parts if not part.waiver]
+        if not old:
+            return [finding]
+        # The new cases of a folded finding are shown by themselves.
+        return [*(new if len(new) <= FOLD_ABOVE else [_refolded(check, new)]), _refolded(check, old)]
+
+    def audit(self, results: Sequence[CheckResult]) -> list[Remark | None]:
+        """For each waiver that can be judged, a remark if it is unused."""
+        finished = {result.check for result in results if result.status in ("passed", "flagged", "not_applicable")}
+        return [
+            None if stem(entry.fingerprint) in self._used else _unused(entry)
+            for entry in self._all
+            if (check := entry.fingerprint.partition(":")[0]) in finished or check not in BY_ID
+        ]
+
+
+def _refolded(check: str, parts: list[Finding]) -> Finding:
+    whole = fold(parts)
+    return replace(whole, fingerprint=f"{check}:{whole.fingerprint.rpartition(':')[2]}")
+
+
+def _unused(entry: Accepted) -> Remark:
+    if entry.in_baseline:
+        message, hint = f"{entry.fingerprint} is no longer found.", "Write the baseline again with --write-baseline."
+    else:
+        message, hint = f"the waiver {entry.fingerprint} ({entry.reason}) matches no finding.", "Remove it."
+    return Remark(
+        "unused-waiver",
+        "unused",
+        "note" if entry.in_baseline else "warning",
+        message,
+        hint,
+        Location(entry.origin),
+        content=entry.fingerprint,
+    )

@@ -1,0 +1,153 @@
+"""Writing a repaired copy of a benchmark, and proving that no answer changed."""
+
+import hashlib
+import os
+import shutil
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from audit import _api
+from audit._files import write_file
+from audit._release.card import FIX_LOG, filter_remarks, filters, updated_card, with_true_sizes
+from audit._release.card_text import START
+from audit._release.edits import Edits, make_edits
+from audit._release.plan import Plan
+from audit._reports.common import to_json, version
+from audit._sources import Loaded, load_sources
+from audit._sources.formats import read_bytes
+from audit._sources.formats.rewrite import rewrite
+from checks._core import AuditError, Item
+from checks._measures.findings import grouped
+from checks._measures.text import Text, listed, texts
+
+FORMAT_VERSION = 1
+
+
+def write_fixed(benchmark: Loaded, plan: Plan, seed: int, folder: Path) -> dict[str, Any]:
+    """Fill `folder`, and return the log."""
+    edits = make_edits(benchmark, plan)
+    targets = _targets(benchmark, folder)
+    _copy_the_rest(benchmark, folder)
+    for path, parts in grouped(benchmark.parts, lambda part: part.entry.path).items():
+        data = read_bytes(path)
+        if hashlib.sha256(data).hexdigest() != parts[0].sha256:
+            raise AuditError(f"{path} changed while it was being repaired. Run fix again.")
+        changes = [(part.table, edits.rows[part.shown]) for part in parts if edits.rows.get(part.shown)]
+        if sum(values is None for _, rows in changes for values in rows.values()) == sum(
+            len(part.table.records) for part in parts
+        ):
+            edits.notes.append(f"Every row of {parts[0].entry.shown} was dropped, so the file is left out.")
+            targets[path].unlink(missing_ok=True)
+            continue
+        try:
+            write_file(targets[path], rewrite(data, changes, parts[0].reading) if changes else data)
+        except AuditError as error:
+            raise AuditError(f"{parts[0].entry.shown}: {error}") from None
+    log = _log(benchmark, plan, edits, seed)
+    write_file(folder / FIX_LOG, to_json(log))
+    fixed = reread(benchmark, folder)
+    _verify(benchmark, plan, fixed)
+    card = fixed.located[0].card
+    if log["filters"] or (card and START in card.text):
+        text = updated_card(fixed, _api.run(fixed, ignore="card-mismatch", seed=seed))
+    else:
+        text = with_true_sizes(fixed)
+    if text != (card.text if card else ""):
+        write_file(folder / "README.md", text.encode("utf-8", "surrogateescape"))
+        log["notes"].append("The card was brought up to date.")
+        write_file(folder / FIX_LOG, to_json(log))
+    return log
+
+
+def _targets(benchmark: Loaded, folder: Path) -> Mapping[Path, Path]:
+    paths = [part.entry.path for part in benchmark.parts]
+    root = os.path.commonpath(
+        [*(found.root.resolve() for found in benchmark.located), *(path.parent.resolve() for path in paths)]
+    )
+    return {path: folder / (path.parent.resolve() / path.name).relative_to(root) for path in paths}
+
+
+def _whole_folder(benchmark: Loaded) -> bool:
+    found = benchmark.located[0]
+    inside = all(part.entry.path.parent.resolve().is_relative_to(found.root.resolve()) for part in benchmark.parts)
+    return len(benchmark.located) == 1 and found.is_folder and inside
+
+
+def _copy_the_rest(benchmark: Loaded, folder: Path) -> None:
+    """A folder's card, licence, profile and other files come along; hidden folders such as .git do not."""
+    if not _whole_folder(benchmark):
+        return
+    root = benchmark.located[0].root
+    for parent, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(parent, name) for name in names):
+            if path.is_file():
+                (target := folder / path.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target)
+
+
+def reread(benchmark: Loaded, folder: Path) -> Loaded:
+    """The repaired copy, read with the source's own profile."""
+    targets = _targets(benchmark, folder)
+    specs = {targets[part.entry.path]: part.spec for part in benchmark.parts if targets[part.entry.path].exists()}
+    if not specs:
+        raise AuditError("every row would be dropped, so nothing was written.")
+    if not benchmark.profile.sources:
+        return load_sources([folder] if _whole_folder(benchmark) else list(specs), benchmark.profile)
+    return load_sources(
+        [], replace(benchmark.profile, sources=tuple(replace(spec, path=str(path)) for path, spec in specs.items()))
+    )
+
+
+def _verify(benchmark: Loaded, plan: Plan, fixed: Loaded) -> None:
+    def essence(item: Item, text: Text, order: list[int] | None = None) -> tuple[Any, ...]:
+        return text.identity, tuple(text.options[place] for place in order) if order else text.options
+
+    kept = {
+        item: essence(item, text, plan.orders.get(item))
+        for item, text in texts(benchmark).items()
+        if item not in plan.dropped
+    }
+    lost = Counter(kept.values()) - Counter(essence(item, text) for item, text in texts(fixed).items())
+    if lost:
+        item = next(item for item, found in kept.items() if found in lost)
+        raise AuditError(
+            f"{item.location} would not read back with the same options and answer, so nothing was written. "
+            "If its keys count from 1, set [columns] answer_base = 1."
+        )
+
+
+def _log(benchmark: Loaded, plan: Plan, edits: Edits, seed: int) -> dict[str, Any]:
+    used = [*filters(benchmark), *([plan.filter] if plan.filter else [])]
+    stuck = [
+        f"{group.name} stays at {'/'.join(map(str, group.counts))}, because order is kept in items with "
+        f"{listed([f'{reason} ({times})' for reason, times in group.reasons.most_common()])}."
+        for group in plan.stuck
+    ]
+    if any(item.kind == "preference" for item in benchmark.items):
+        edits.notes.append("Preference items keep their order.")
+    return {
+        "schema_version": FORMAT_VERSION,
+        "benchlint": version(),
+        "source": benchmark.name,
+        "seed": seed,
+        "counts": dict(Counter(entry["action"] for entry in edits.log)),
+        "unbalanced": stuck,
+        "filters": used,
+        "notes": [*edits.notes, *filter_remarks(used)],
+        "changes": [
+            {**entry, "record": _plain(entry["record"])} if "record" in entry else entry for entry in edits.log
+        ],
+    }
+
+
+def _plain(value: Any) -> Any:
+    """A dropped record as JSON can hold it."""
+    if isinstance(value, dict):
+        return {name: _plain(entry) for name, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return None if isinstance(value, float) and not abs(value) < float("inf") else value

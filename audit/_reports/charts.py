@@ -1,0 +1,108 @@
+"""Charts as inline SVG. Their text stays text, so the browser's fonts draw Korean and Russian."""
+
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from io import StringIO
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+from markupsafe import Markup
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from audit._reports.common import printable
+
+# The Okabe-Ito colours, which stay distinct under colour blindness.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+_MARKERS = "osD^vP"
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "benchlint",
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#999999",
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+}
+
+
+class Point(NamedTuple):
+    value: float
+    interval: Sequence[float] | None = None
+
+
+class Row(NamedTuple):
+    label: str
+    points: Mapping[str, Point]
+    reference: float | None = None
+
+
+def label(text: str) -> str:
+    return printable(text if len(text) <= 38 else f"{text[:17]}…{text[-20:]}")
+
+
+@contextmanager
+def _axes(height: float, drawn: list[Markup]) -> Iterator[Any]:
+    with mpl.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # It warns of glyphs that only it lacks.
+        figure, out = Figure(figsize=(6.4, height), layout="constrained"), StringIO()
+        yield (axes := figure.add_subplot())
+        if axes.get_legend_handles_labels()[0]:
+            figure.legend(loc="outside upper center", ncols=4)
+        figure.savefig(
+            out, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+    svg = out.getvalue()
+    drawn.append(Markup(re.sub(r' xmlns(?::\w+)?="[^"]*"', "", svg[svg.index("<svg") :], count=2)))
+
+
+def dots(rows: Sequence[Row], axis: str, reference: str = "chance", percent: bool = True) -> Markup:
+    """A line for each row, with a mark and any interval for each series, and a tick at the reference."""
+    drawn: list[Markup] = []
+    names = list(dict.fromkeys(name for row in rows for name in row.points))
+    spaced = any(point.interval for row in rows for point in row.points.values()) and len(names) > 1
+    with _axes(1.1 + len(rows) * (0.32 if spaced else 0.2), drawn) as axes:
+        for number, name in enumerate(names):
+            shift, colour = (number - (len(names) - 1) / 2) * 0.6 / len(names) * spaced, COLOURS[number % len(COLOURS)]
+            points = [(at + shift, row.points[name]) for at, row in enumerate(rows) if name in row.points]
+            if spans := [(at, *point.interval) for at, point in points if point.interval]:
+                axes.hlines(*zip(*spans, strict=True), color=colour, linewidth=1.2)
+            axes.plot(
+                [point.value for _, point in points],
+                [at for at, _ in points],
+                _MARKERS[number % len(_MARKERS)],
+                color=colour,
+                markersize=4.5,
+                label=label(name),
+            )
+        if ticks := [(row.reference, at) for at, row in enumerate(rows) if row.reference is not None]:
+            axes.plot(*zip(*ticks, strict=True), "|", color="#222222", markersize=13, label=reference)
+        axes.set_yticks(range(len(rows)), [label(row.label) for row in rows])
+        axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=axis)
+        axes.grid()
+        if percent:
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return drawn[0]
+
+
+def bars(names: Sequence[str], counts: Sequence[float], expected: Sequence[float], axis: str) -> Markup:
+    drawn: list[Markup] = []
+    with _axes(2.3, drawn) as axes:
+        axes.bar_label(
+            axes.bar(names, counts, 0.6, color=COLOURS[0]),
+            label_type="center" if min(counts) > max(counts) / 8 else "edge",
+            color="white" if min(counts) > max(counts) / 8 else "black",
+        )
+        axes.hlines(
+            expected,
+            [at - 0.4 for at in range(len(names))],
+            [at + 0.4 for at in range(len(names))],
+            color="#222222",
+            label="chance",
+        )
+        axes.set_ylabel(axis)
+    return drawn[0]

@@ -1,0 +1,72 @@
+"""SARIF 2.1.0, for code-scanning tools."""
+
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from audit._reports import manual
+from audit._reports.common import printable, repository_path, to_json, version
+from checks._catalog import BY_ID
+from checks._core import Finding, Location, Report
+
+_MOST_RELATED = 100
+
+
+def _text(text: str) -> dict[str, str]:
+    """In a SARIF message, square brackets make links and braces make placeholders."""
+    return {"text": re.sub(r"([\[\]])", r"\\\1", printable(text)).replace("{", "{{").replace("}", "}}")}
+
+
+def _location(place: Location) -> dict[str, Any]:
+    path = repository_path(place.file)
+    uri = (
+        Path(path).as_uri()
+        if Path(path).is_absolute()
+        else quote(path, safe="/:@" if path.startswith("hf://") else "/")
+    )
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": place.line or 1}}}
+
+
+def _result(check: str, index: int, finding: Finding, fallback: tuple[Location, ...]) -> dict[str, Any]:
+    places = finding.locations or fallback
+    related = places[1 : _MOST_RELATED + 1] if finding.size is None else ()
+    return {
+        "ruleId": check,
+        "ruleIndex": index,
+        "level": finding.severity,
+        "message": _text(f"{finding.subset + ': ' if finding.subset else ''}{finding.message} {finding.hint}"),
+        "locations": [_location(place) for place in places[:1]],
+        "relatedLocations": [{"id": number, **_location(place)} for number, place in enumerate(related, 1)],
+        "partialFingerprints": {"benchlint/v1": finding.fingerprint.partition("@")[0]},
+        "suppressions": [{"kind": "external", "justification": finding.waiver}] if finding.waiver else [],
+    }
+
+
+def render(report: Report) -> str:
+    rules = [
+        {
+            "id": result.check,
+            "shortDescription": {"text": manual.summary(BY_ID[result.check])},
+            "help": dict.fromkeys(("text", "markdown"), manual.page(BY_ID[result.check])),
+        }
+        for result in report.results
+    ]
+    fallback, obstacles = tuple(Location(file.path) for file in report.benchmark.files[:1]), report._obstacles()
+    run = {
+        "tool": {"driver": {"name": "benchlint", "version": version(), "rules": rules}},
+        "invocations": [
+            {
+                "executionSuccessful": not obstacles,
+                "toolExecutionNotifications": [
+                    {"level": "error", "message": _text(text)} for text in dict.fromkeys(obstacles)
+                ],
+            }
+        ],
+        "results": [
+            _result(result.check, index, finding, fallback)
+            for index, result in enumerate(report.results)
+            for finding in result.findings
+        ],
+    }
+    return to_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})

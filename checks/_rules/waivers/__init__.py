@@ -1,0 +1,1 @@
+"""Are the accepted faults still there?"""
