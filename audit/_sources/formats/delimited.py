@@ -55,11 +55,14 @@ def _sniff(lines: list[str], usual: str, is_header: HeaderTest) -> str:
 
 
 def _quoted_rows(lines: list[str], at: int, delimiter: str) -> Iterator[_Parsed]:
-    width = 0
+    width, spaced = 0, _is_spaced(lines[at : at + 20], delimiter)
     while at < len(lines):
-        base, reader = at, csv.reader(map(lines.__getitem__, range(at, len(lines))), delimiter=delimiter, strict=True)
+        rest = map(lines.__getitem__, range(at, len(lines)))
+        base, reader = at, csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=spaced)
         try:
             for cells in reader:
+                if base + reader.line_num > at + 1 and _are_rows(lines[at : base + reader.line_num], delimiter, width):
+                    raise csv.Error("two stray quotes")
                 width = max(width, len(cells)) if at < 25 else width
                 yield cells, at, base + reader.line_num, None
                 at = base + reader.line_num
@@ -71,6 +74,22 @@ def _quoted_rows(lines: list[str], at: int, delimiter: str) -> Iterator[_Parsed]
             fault = None if len(cells) == width else "a quote is not closed, or is not doubled inside a quoted cell."
             yield cells, at, at + 1, fault
             at += 1
+
+
+def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether lines that a pair of quotes would join are whole rows, each ending in its key."""
+    rows = (_literal(line.rstrip("\r\n"), delimiter) for line in lines)
+    return (
+        delimiter != "\t"
+        and width > 2
+        and all(len(cells) == width and re.fullmatch(r"[A-E\d]", cells[-1]) for cells in rows)
+    )
+
+
+def _is_spaced(lines: list[str], delimiter: str) -> bool:
+    """Whether a space after the delimiter is part of it, as in a table typed by hand."""
+    bare = _QUOTED.sub('""', "".join(lines))
+    return delimiter != "\t" and delimiter in bare and not re.search(rf"{re.escape(delimiter)}\S", bare)
 
 
 def _literal(line: str, delimiter: str) -> list[str]:

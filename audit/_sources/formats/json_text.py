@@ -26,8 +26,8 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=Written)
 class _Cursor:
     """Walks a JSON text value by value, which gives each record its line and span."""
 
-    def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
+    def __init__(self, text: str, at: int = 0) -> None:
+        self.text, self.at = text, at
         self._line, self._counted = 1, 0
 
     def peek(self) -> str:
@@ -63,6 +63,16 @@ class _Cursor:
 
     def array(self) -> list[Record]:
         return [self.record(row) for row in self.entries("[]")]
+
+    def members(self) -> dict[str, list[Record] | Record]:
+        found: dict[str, list[Record] | Record] = {}
+        for row in self.entries("{}"):
+            name = str(self.value())
+            self.expect(":")
+            if name in found:
+                raise AuditError(f"the name {name!r} is given twice at the top level. Keep one.")
+            found[name] = self.array() if self.peek() == "[" else self.record(row)
+        return found
 
 
 def _check(value: Any, text: str, start: int, end: int) -> None:
@@ -149,13 +159,7 @@ def _document(text: str, is_header: HeaderTest) -> list[Table]:
         if cursor.peek():
             raise json.JSONDecodeError("Extra data", text, cursor.at)
         return [Table("json", records)]
-    members: dict[str, list[Record] | Record] = {}
-    for row in cursor.entries("{}"):
-        name = str(cursor.value())
-        cursor.expect(":")
-        if name in members:
-            raise AuditError(f"the name {name!r} is given twice at the top level. Keep one.")
-        members[name] = cursor.array() if cursor.peek() == "[" else cursor.record(row)
+    members = cursor.members()
     if cursor.peek():  # Objects one after another, perhaps each over several lines.
         cursor, records = _Cursor(text), []
         while cursor.peek():
@@ -166,11 +170,9 @@ def _document(text: str, is_header: HeaderTest) -> list[Table]:
 
 def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: HeaderTest) -> list[Table]:
     """Find the records in a top-level object."""
-    lists = {
-        name: found
-        for name, found in members.items()
-        if isinstance(found, list) and any(record.values for record in found)
-    }
+    lists = _lists(members)
+    if not lists and isinstance(inner := members.get("data"), Record) and inner.values and inner.span:
+        lists = _lists(_Cursor(text, inner.span[0]).members())
     scalars = any(isinstance(one, Record) and not one.values for one in members.values())
     if scalars and is_header(list(members)) and not any("question" in found[0].values for found in lists.values()):
         return [Table("jsonl", [_Cursor(text).record(1)])]  # The object is itself the only record.
@@ -180,6 +182,10 @@ def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: Hea
         return [Table("json", records, name if len(lists) > 1 else None) for name, records in lists.items()]
     whole = _DECODER.decode(text)
     values = list(whole.values())
+    if _is_frame(whole):
+        return [
+            Table("json", _numbered(dict(zip(map(str, whole["columns"]), row, strict=True)) for row in whole["data"]))
+        ]
     if len(values) > 1 and all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [Table("json", _numbered(dict(zip(whole, row, strict=True)) for row in zip(*values, strict=True)))]
     if values and all(isinstance(value, dict) for value in values):
@@ -195,6 +201,24 @@ def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: Hea
                 )
             ]
     raise NotDataError("the JSON holds no list of records.")
+
+
+def _is_frame(whole: dict[str, Any]) -> bool:
+    """Column names beside rows of cells, as pandas writes with `orient="split"`."""
+    names, rows = whole.get("columns"), whole.get("data")
+    return (
+        isinstance(names, list)
+        and isinstance(rows, list)
+        and all(isinstance(row, list) and len(row) == len(names) for row in rows)
+    )
+
+
+def _lists(members: dict[str, list[Record] | Record]) -> dict[str, list[Record]]:
+    return {
+        name: found
+        for name, found in members.items()
+        if isinstance(found, list) and any(record.values for record in found)
+    }
 
 
 def _numbered(rows: Iterator[dict[str, Any]]) -> list[Record]:
