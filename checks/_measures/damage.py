@@ -9,7 +9,8 @@ _FORMULA_ERROR = re.compile(
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)\.?"
 _DATE = re.compile(
-    rf"\d\d?[-.]{_MONTH}(?:[-.]\d{{2,4}})?|{_MONTH}[-.]\d\d|\d\d?월 ?\d\d?일|\d{{4}}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?([/.])\d\d?\1(?:19|20)\d\d",
+    rf"\d\d?[-.]{_MONTH}(?:[-.]\d{{2,4}})?|{_MONTH}[-.]\d\d|\d\d?월 ?\d\d?일|\d{{4}}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?([/.])\d\d?\1(?:19|20)\d\d(?: 0?0:00(?::00)?)?"
+    r"|\d{4}(?:\. ?\d\d?\. ?\d\d?\.?|/\d\d?/\d\d?)",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?!(?:1\d|20)\d\d$)[-−]?\d*[.,]?\d+(?:\s?[/:–-]\s?\d+)?%?")
@@ -20,7 +21,8 @@ _INVISIBLE = re.compile(
 )
 _MIXED_WORD = re.compile(r"[а-яё]{2}[a-z]|[a-z][а-яё]{2}|[а-яё][a-z]+[а-яё]", re.IGNORECASE)
 _FOREIGN_RUN = re.compile("[\x80-\u04ff\u2010-\u2122]{2,}")
-_SURE_MOJIBAKE = re.compile("\ufffd|占쏙옙|‚Ä[ôòúùìî¶]|â€|вЂ")
+_SURE_MOJIBAKE = re.compile("\ufffd|占쏙옙|‚Ä[ôòúùìî¶]|â€|вЂ|_x000[9AD]_")
+_LOST_LETTERS = re.compile(r"(?<![\w?])\?{2,} \?{2,}")
 _REPAIRED = re.compile("[\xa0-\u017f]|[\xa0-\u017fΑ-ωЀ-ӿ]{2,}|[\xa0-\u017fЀ-ӿ\u2000-\u27ff\u3000-\u9fff가-힣]+")
 _LATIN_1 = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
 
@@ -63,6 +65,12 @@ def mojibake(text: str) -> str | None:
         if legacy and len(run) > 4 and len(set(run)) > 3:  # CP1251 or CP949, read as Western.
             return str(run)
     return None
+
+
+def lost_letters(text: str) -> str | None:
+    """Words that became question marks in an encoding that lacks their letters."""
+    match = _LOST_LETTERS.search(text) if "??" in text else None
+    return text[match.start() : match.start() + 30] if match else None
 
 
 def _recode(text: str, wrong: str, right: str) -> str:

@@ -7,13 +7,16 @@ from checks._core import Benchmark, Item, per_benchmark
 from checks._measures.text import ALPHABETS, texts
 from checks._measures.words import word_patterns
 
-_MARK = r"(?:\(?[a-jа-е]\)?|[①-⑩]|[1-9]\s?번)"
-_JOIN = r"(?:\s*,\s*(?:and |or |и |или )?|\s+(?:and|or|nor|и|или|및|또는|그리고)\s+|\s*&\s*|\s*[와과]\s*|\s*,?\s+ни\s+)"
+_MARK = r"(?:\(?[a-jа-е]\)?|[①-⑩]|[1-9](?:\s?번)?)"
+_JOIN = (
+    r"(?:\s*,\s*(?:and |or |и |или )?|\s+(?:and|or|nor|и|или|및|또는|그리고)\s+|\s*[&+]\s*|\s*[와과]\s*|\s*,?\s+ни\s+)"
+)
 _LETTERS = re.compile(
-    rf"(?P<lead>(?:(?:both|either|neither|only|all of|options?|answers?|choices?|и|ни|оба|только|верн[ыо]|ответы|варианты?|보기)\s+)*)"
+    rf"(?P<lead>(?:(?:both|either|neither|only|all of|options?|answers?|choices?|и|ни|оба|только|верн[ыо]|ответ[ыа]|вариант[ыа]?|보기)\s+)*)"
     rf"(?P<marks>{_MARK}(?:{_JOIN}{_MARK})+)"
     r"(?P<tail>(?:\s+(?:only|above|both|are|is|correct|true|right|верны|правильны)|\s*(?:모두|둘\s*다|정답|맞다|옳다))*)"
 )
+_NAMES_OPTIONS = re.compile("option|answer|choice|ответ|вариант")
 _LONGEST = 70
 _LETTERED_THINGS = re.compile("vitamin|blood|hepatitis|genotype|비타민|혈액|витамин|кров")
 _OWN_LETTER = re.compile(r"(?:only )?\(?[a-zа-е①-⑩]\)?(?: only)?\.?")
@@ -53,6 +56,10 @@ def _reference(phrases: _Phrases, option: str) -> Reference | None:
     if match := _LETTERS.fullmatch(text):
         marks = re.findall(r"(?<![a-zа-я])[a-jа-е](?![a-zа-я])|[①-⑩1-9]", match["marks"])
         found = Reference("letters", tuple(marks), bool(match["lead"] or match["tail"]))
+        if re.search(r"\d(?!\s?번)", match["marks"]) and not _NAMES_OPTIONS.search(match["lead"]):
+            return None  # "Both 1 and 2" speaks of numbers, or of numbered statements.
+        if "+" in text and not found.explicit:
+            return None
         # "H, C, I" lists elements. A bare reference keeps to the first letters, in their order.
         if len(set(marks)) == len(marks) and (
             found.explicit or (found.places == sorted(found.places) and found.places[-1] < 6)

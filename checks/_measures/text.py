@@ -19,7 +19,10 @@ ALPHABETS = {
 }
 _PLACES = {mark: (name, place) for name, marks in ALPHABETS.items() for place, mark in enumerate(marks)}
 _MARK = "[A-Ja-j1-9А-Еа-е가나다라마바ㄱㄴㄷㄹㅁㅂ]"
-_LABEL = re.compile(rf"(?:([①-⑮])[.)]?\s*|\(({_MARK})\)[.:]?\s*|\[({_MARK})\]\s+|({_MARK})(?:\)\s*|[.:]\s+))(?=\S)")
+_LABEL = re.compile(
+    rf"(?:([①-⑮])[.)]?\s*|\(({_MARK})\)[.:]?\s*|\[({_MARK})\]\s+|(?!\d: \d)({_MARK})(?:\)\s*|[.:]\s+))(?=\S)"
+)
+_INITIAL = re.compile(r"[A-ZА-ЯЁ]\.\s?[^\W\d]")
 
 
 class Label(NamedTuple):
@@ -69,9 +72,21 @@ def option_labels(options: Sequence[str]) -> list[Label | None]:
     distinct = len({label.place for label in found})
     in_place = all(label is None or label.place == place for place, label in enumerate(labels))
     complete = len(found) == len(options) and distinct >= max(2, len(options) - 1)
-    if (in_place or (in_range and complete)) and not any(refers(label) for label in found):
+    # In `(가) 시기`, `(나) 시기` and `(다) 시기` the marks are all that the options say.
+    alike = len(found) > 2 and len({label.rest for label in found}) == 1
+    if (in_place or (in_range and complete)) and not (alike or any(map(refers, found)) or _initials(options, labels)):
         return labels
     return [None] * len(options)
+
+
+def _initials(options: Sequence[str], labels: Sequence[Label | None]) -> bool:
+    """Whether `A.` and `B.` begin names, as the other options or their own disorder show."""
+    named = [(place, labels[place]) for place, option in enumerate(options) if _INITIAL.match(option)]
+    found = [(place, label) for place, label in named if label]
+    astray = [label for place, label in found if label.place != place]
+    repeated = len({label.place for _, label in found}) < len(found)
+    doubled = all(_INITIAL.match(label.rest) for label in astray)
+    return len(found) < len(named) or (len(astray) > 1 and (repeated or doubled))
 
 
 def refers(label: Label) -> bool:

@@ -192,3 +192,53 @@ def test_card_mismatch(card, errors, tmp_path):
     found = audit.run(tmp_path, select="card-mismatch")["card-mismatch"]
     assert found.examined
     assert severities(found).count("error") == errors
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        ["3: 1", "1: 2: 1", "2: 1", "4: 1"],
+        ["А. С. Пушкин", "В. В. Маяковский", "Б. Л. Пастернак", "Г. Р. Державин"],
+        ["А. Блок", "Б. Пастернак", "С. Есенин", "М. Цветаева"],
+        ["(나) 시기", "(가) 시기", "(라) 시기", "(다) 시기"],
+    ],
+)
+def test_ratios_initials_and_marks_are_content(choices):
+    assert on_options("embedded-label", *choices) == on_options("duplicate-option", *choices) == []
+
+
+@pytest.mark.parametrize("option", ["????? ???", "oak_x000D_", "1/2/2024 0:00", "2024. 1. 2"])
+def test_more_marks_of_a_spreadsheet(option):
+    assert on_options("text-damage", option, "5", "6") == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("choices", "lang", "found"),
+    [
+        (["All of the options above", "oak", "elm"], "en", ["error"]),
+        (["Options 1 and 2", "oak", "elm"], "en", ["error"]),
+        (["위 세 가지 모두", "고열", "기침"], "ko", ["error"]),
+        (["Оба варианта А и Б", "дуб", "ель"], "ru", ["error"]),
+        (["Both 1 and 2", "oak", "elm"], "en", []),
+        (["oak", "None of the above", "Don't know"], "en", []),
+        (["이상 없음", "고열", "기침"], "ko", []),
+    ],
+)
+def test_more_references_and_their_look_alikes(choices, lang, found):
+    assert on_options("order-dependent-option", *choices, lang=lang) == found
+
+
+@pytest.mark.parametrize(
+    ("question", "lang", "found"),
+    [
+        ("What can be inferred from paragraph 2?", "en", ["warning"]),
+        ("What is the best title for the text?", "en", ["warning"]),
+        ("According to the author, why did Tom leave?", "en", ["warning"]),
+        ("이 글의 주제는?", "ko", ["warning"]),
+        ("Какова главная мысль текста?", "ru", ["warning"]),
+        ("Who wrote the text below the statue?", "en", []),
+        ("What is in paragraph 2 of the Constitution?", "en", []),
+    ],
+)
+def test_more_pointers_at_a_passage_that_is_a_placeholder(question, lang, found):
+    assert on_options("missing-context", "a", "b", question=question, lang=lang, passage="N/A") == found

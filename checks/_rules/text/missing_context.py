@@ -8,6 +8,7 @@ from checks._measures.words import word_patterns
 
 _LONGEST_BARE_QUESTION = 300
 _SHORTEST_PASSAGE = 15
+_NO_PASSAGE = frozenset(("", "-", "n/a", "na", "nan", "none", "null", "없음", "нет"))
 _SENTENCE = re.compile(r"[^.?!:\n]+[.?!:]*")
 _QUOTATION = re.compile(r"[\"“«「<(‘][^\"”»」>)’]{15,}")
 _REQUEST = re.compile(r"\?$|(?:시오|세요|십시오)\.?$|^(?:choose|select|answer|read|выберите|укажите|ответьте)\b")
@@ -43,7 +44,7 @@ class MissingContext(Check):
             language: word_patterns(benchmark, language, "passage") for language in {item.language for item in covered}
         }
         for item in covered:
-            if len(item.question) <= _LONGEST_BARE_QUESTION and not item.context.strip():
+            if len(item.question) <= _LONGEST_BARE_QUESTION and item.context.strip().casefold() in _NO_PASSAGE:
                 question = item.question.casefold()
                 match = next(filter(None, (pattern.search(question) for pattern in patterns[item.language])), None)
                 if match and not _has_passage(question, match.re):

@@ -7,7 +7,8 @@ from checks._measures.references import Reference, references
 from checks._measures.text import count, letter, quote, texts
 
 _OPT_OUT = re.compile(
-    r"(?:.*above|not enough|insufficient|cannot be|can't be|i don't know|none|neither|알 수 없|невозможно|недостаточно)",
+    r".*above|not (?:enough|sure|known|given|stated)|insufficient|can(?:no|['’])t (?:be|tell|say)|(?:i )?do(?: no|n['’])t know"
+    r"|none|neither|unknown$|unsure|other$|no answer|알 수 없|(?:잘 )?모[르름]|невозможно|недостаточно|не знаю|затрудняюсь|другое$",
     re.IGNORECASE,
 )
 _LOOK_ALIKES = {"в": 1, "с": 2, "е": 4}

@@ -23,7 +23,7 @@ class TextDamage(Check):
 
     ## What it finds
     Spreadsheet formula errors such as `#NAME?` (error). Text that NFC changes, such as decomposed Hangul and
-    compatibility Hanja; mojibake; invisible characters; Latin letters inside Cyrillic words; and a date among
+    compatibility Hanja; mojibake; words turned into `???`; invisible characters; Latin letters inside Cyrillic words; and a date among
     numeric options (warnings).
 
     ## Why it matters
@@ -73,7 +73,10 @@ def _faults(item: Item, text: Text) -> Iterator[tuple[str, Severity, str, str]]:
             f"{quote(date)} stands among numbers; a spreadsheet may have made a date of a fraction or range.",
             _RETYPE,
         )
-    if whole.isascii() and whole.replace("\n", "").isprintable():
+    if "??" in whole and (lost := next(filter(None, map(damage.lost_letters, cells)), None)):
+        hint = "Restore it from the source, and save the file as UTF-8."
+        yield "lost-letters", "warning", f"question marks stand where words were: {quote(lost)}.", hint
+    if whole.isascii() and whole.replace("\n", "").isprintable() and "_x000" not in whole:
         return
     for rule, find, phrase, hint in _CHARACTER_FAULTS:
         if find(whole):
