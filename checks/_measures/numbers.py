@@ -15,6 +15,8 @@ _SINO = {mark: Decimal(value) for value, mark in enumerate("일이삼사오육�
 _KOREAN_TOKEN = re.compile(
     rf"{_DIGITS.pattern}|다섯|여섯|일곱|여덟|아홉|하나|스[물무]|서른|마흔|예순|[일아사나]흔|여든|이틀|[사나]흘|[닷엿]새|보름|제곱|[평입]방|\S"
 )
+_ROMAN = re.compile(r"(?<![A-Za-z])(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})(?![A-Za-z])")
+_DECADE = re.compile(r"(\d{3}0)(?:'?s\b|-[ех]|년대)")
 _MOST_DIGITS = 24
 _ALSO_NOUNS = ("조", "century", "centuries")
 """Scale words that may instead be what is counted: 제3조 is Article 3."""
@@ -33,6 +35,8 @@ class Numbers(NamedTuple):
     figures: tuple[Figure, ...]
     values: frozenset[Decimal]
     """All that the text may state, in digits or in words."""
+    scaled: bool
+    """Whether it has a word such as `million`."""
 
 
 def _readings(written: str) -> list[Decimal]:
@@ -101,7 +105,16 @@ def _total(values: list[tuple[Decimal, bool]]) -> Decimal | None:
     return sum(parts, Decimal(0))
 
 
+def _roman(numeral: str) -> Decimal:
+    values = [{"I": 1, "V": 5, "X": 10}[mark] for mark in numeral]
+    return Decimal(
+        sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
+    )
+
+
 def numbers(text: str, language: str) -> Numbers:
+    roman = {_roman(numeral) for numeral in _ROMAN.findall(normalize("NFKC", text))}
+    text = re.sub(r"(?<![\w.)])\.(?=\d)", "0.", text)
     # Spaces around superscripts keep 10³ from becoming 103.
     text = normalize("NFKC", re.sub("([²³¹⁰-⁹₀-₉]+|[¼-¾⅐-⅞])", r" \1 ", text)).casefold()
     text = re.sub(
@@ -115,9 +128,10 @@ def numbers(text: str, language: str) -> Numbers:
     runs = list(_runs(text, language))
     scales = {value for run in runs for _, value, scale in run if scale and value}
     # Only a leading minus is surely a sign, and not a dash or a hyphen.
-    signed = re.match(r"(?:[-−–]|минус |minus |negative |영하 |마이너스 )(?=\d)", text) is not None
+    signed = re.match(r"(?:[a-z] ?= ?)?(?:[-−–]|минус |minus |negative |영하 |마이너스 )(?=\d)", text) is not None
     figures: list[Figure] = []
-    values: set[Decimal] = set()
+    values = roman
+    decades = set(_DECADE.findall(text))
     for run in runs:
         for at, readings in enumerate(_run_readings(run)):
             token, value, _ = run[at]
@@ -128,6 +142,8 @@ def numbers(text: str, language: str) -> Numbers:
                     readings -= set(_readings(token))
                 else:  # In "5 to 10 million", the scale belongs to both.
                     readings |= {reading * scale for reading in _readings(token) for scale in scales}
+                if token in decades:
+                    readings.add(Decimal(token[-2:]))
                 readings |= {hour + 12 for hour in readings & afternoon}
                 if negative := signed and not figures:
                     readings = {-reading for reading in readings}
@@ -137,7 +153,7 @@ def numbers(text: str, language: str) -> Numbers:
                 if not re.fullmatch(r"\d+[.]\d+", token):
                     values |= pieces
             values |= readings
-    return Numbers(tuple(figures), frozenset(values))
+    return Numbers(tuple(figures), frozenset(values), bool(scales) or re.search("[百千万萬亿億]", text) is not None)
 
 
 def _run_readings(run: list[tuple[str, Decimal | None, bool]]) -> list[set[Decimal]]:

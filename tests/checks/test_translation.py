@@ -116,3 +116,45 @@ def test_untranslated_text(changes, expected):
 def test_formulas_and_names_need_no_translation():
     same = {"choices": ["NaCl", "20 km/h", "sin(x)", "Python"]}
     assert result("untranslated-text", pair(source=same, **same)).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("source", "lang", "target"),
+    [
+        ("the 19th century", "ru", "XIX век"),
+        ("Henry VIII", "ko", "헨리 8세"),
+        ("the 1990s", "ru", "90-е годы"),
+        ("CO2", "ru", "углекислый газ"),
+        ("24 hours", "ru", "сутки"),
+        (".5", "ru", "0,5"),
+        ("2.5 billion", "de", "2,5 Milliarden"),
+        ("30,000", "ja", "3万"),
+    ],
+)
+def test_other_ways_to_write_a_number(source, lang, target):
+    assert numbers(source, lang, target) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "lang", "target"),
+    [
+        ("the 19th century", "ru", "XX век"),
+        ("CO2", "ru", "CO3"),
+        ("x = -3", "ru", "x = 3"),
+        ("2.5 billion", "de", "3,5 Milliarden"),
+    ],
+)
+def test_those_ways_hide_no_mismatch(source, lang, target):
+    assert numbers(source, lang, target) == ["error"]
+
+
+def test_shared_labels_may_be_translated_consistently(profile):
+    labels = [("work", "работа")] * 3 + [("family", "семья")] * 3 + [("work", "семья")]
+    records = [
+        {**row, "id": f"t{at}", "domain": label}
+        for at, both in enumerate(labels)
+        for row, label in zip(pair(), both, strict=True)
+    ]
+    assert named(result("translation-mismatch", records, profile=profile('[translation]\nshared = ["domain"]'))) == {
+        "t6"
+    }

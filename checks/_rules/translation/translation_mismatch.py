@@ -1,13 +1,19 @@
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item, Severity, suggestion
-from checks._measures.findings import Findings, tally
+from checks._measures.findings import Findings, grouped, tally
 from checks._measures.language import base_language
 from checks._measures.numbers import has_digit, numbers, unmatched
 from checks._measures.pairing import pairing
 from checks._measures.text import count, letter, quote, texts
 from checks._measures.words import LANGUAGES
+
+_IN_NAME = re.compile(r"(?<=[A-Z])\d(?![\d.,]?\d)|\b\d(?=D\b)")
+_Glossary = Mapping[tuple[str, str | None, str | None], str | None]
+"""The usual translation of a label, by field, language and the source's label."""
 
 
 @dataclass(frozen=True)
@@ -22,9 +28,10 @@ class TranslationMismatch(Check):
     The two languages then test different things. Numbers also expose rows that have slid out of step.
 
     ## Limits
-    Numbers are compared option by option, allowing for separators, for number words in English, Korean and Russian,
-    and for 천, 만 and 억. In any other language a number that is merely absent may be spelt out, and passes. Converted
-    units are reported. Meaning is not compared; see `misaligned-translation`.
+    Numbers are compared option by option, allowing for separators, Roman numerals, number words in English, Korean
+    and Russian, and 천, 만 and 억. In any other language a number that is merely absent may be spelt out, and passes.
+    Converted units are reported. A `shared` field whose labels are translated throughout must be translated the same
+    way each time. Meaning is not compared; see `misaligned-translation`.
 
     ## Example
     The key is `1,500 m` in English and `150 м` in Russian.
@@ -42,8 +49,9 @@ class TranslationMismatch(Check):
                     f"[translation] shared names {name!r}, which no item has. {suggestion(name, benchmark.items[0].fields)}"
                 )
         findings, faulty = Findings(self.id, benchmark), []
+        glossary = _glossary(paired.pairs, benchmark.translation.shared)
         for source, target in paired.pairs:
-            faults = sorted(_faults(benchmark, source, target), key=lambda fault: fault[1])
+            faults = sorted(_faults(benchmark, source, target, glossary), key=lambda fault: fault[1])
             if faults:
                 faulty.append(target)
                 rule, severity, _ = faults[0]
@@ -55,7 +63,24 @@ class TranslationMismatch(Check):
         return self.result(len(paired.pairs), findings.done(), summary, tally(benchmark.items, faulty))
 
 
-def _faults(benchmark: Benchmark, source: Item, target: Item) -> Iterator[tuple[str, Severity, str]]:
+def _glossary(pairs: Sequence[tuple[Item, Item]], shared: Sequence[str]) -> _Glossary:
+    """Labels count as translated if each recurs, has its own rendering, and is in another script."""
+    glossary: dict[tuple[str, str | None, str | None], str | None] = {}
+    for language, part in grouped(pairs, lambda pair: pair[1].language).items():
+        for name in shared:
+            seen = Counter((source.value(name), target.value(name)) for source, target in part)
+            usual = dict(labels for labels, _ in reversed(seen.most_common()))
+            if len(set(usual.values())) == len(usual) and all(
+                own and other and own.isascii() != other.isascii() and seen[own, other] > 1
+                for own, other in usual.items()
+            ):
+                glossary |= {(name, language, own): other for own, other in usual.items()}
+    return glossary
+
+
+def _faults(
+    benchmark: Benchmark, source: Item, target: Item, glossary: _Glossary
+) -> Iterator[tuple[str, Severity, str]]:
     def both(first: object, second: object) -> str:
         return f"{first} in {source.language} but {second} in {target.language}"
 
@@ -69,8 +94,9 @@ def _faults(benchmark: Benchmark, source: Item, target: Item) -> Iterator[tuple[
     if source.counted is not None and target.counted is not None and source.counted != target.counted:
         yield "pole", "error", f"the counted pole is option {both(source.counted + 1, target.counted + 1)}"
     for name in benchmark.translation.shared:
-        if source.value(name) != target.value(name):
-            yield f"field-{name}", "error", f"{name} is {both(quote(source.value(name)), quote(target.value(name)))}"
+        label = source.value(name)
+        if target.value(name) not in (label, glossary.get((name, target.language, label), label)):
+            yield f"field-{name}", "error", f"{name} is {both(quote(label), quote(target.value(name)))}"
     first, second = texts(benchmark)[source], texts(benchmark)[target]
     parts = [
         ("the question", False, first.question, second.question),
@@ -93,6 +119,18 @@ def _numbers(first: str, first_language: str, second: str, second_language: str)
         return None
     own, other = numbers(first, first_language), numbers(second, second_language)
     lost, gained = unmatched(own, other), unmatched(other, own)
-    if (lost and gained) or (lost and second_language in LANGUAGES) or (gained and first_language in LANGUAGES):
+    if (own.scaled or other.scaled) and not (first_language in LANGUAGES and second_language in LANGUAGES):
+        # The other language's scale words are unknown, so only the digits can be compared.
+        same = set(map(_digits, lost)) & set(map(_digits, gained))
+        lost, gained = ([figure for figure in side if _digits(figure) not in same] for side in (lost, gained))
+    if lost and gained:
+        return lost, gained
+    alone, text, language = (lost, first, second_language) if lost else (gained, second, first_language)
+    # A digit in a name such as CO2 or 3D goes when the name is spelt out.
+    if language in LANGUAGES and set(alone) - set(_IN_NAME.findall(text)):
         return lost, gained
     return None
+
+
+def _digits(figure: str) -> str:
+    return re.sub(r"\D", "", figure).strip("0")
