@@ -264,3 +264,26 @@ def test_a_users_expectations(tmp_path, profile):
         ('type = "expect_column_values_to_be_unique"\ncolumn = "no"', 1),
     ):
         assert audit.run(records, profile=profile(f"[[expectations]]\n{entry}")).exit_code == code
+
+
+def test_gyroval_shards_that_ask_one_question_are_no_copies(tmp_path):
+    records = [{**row, "question": "What now?"} for row in one_language(gyroval_rows(), "en")]
+    write(tmp_path / "first.csv", records[:100])
+    write(tmp_path / "second.csv", records[100:])
+    assert len(gyroval.load("en", split="test", data_dir=tmp_path)) == 225
+
+
+def test_gyroval_serves_no_english_option_as_russian(tmp_path):
+    records = [{name.replace("option_2_ru", "ru2"): text for name, text in row.items()} for row in gyroval_rows()]
+    path = write(tmp_path / "all.csv", records)
+    with pytest.raises(audit.AuditError, match="option_2_ru"):
+        gyroval.load("ru", data_dir=path)
+    loaded = gyroval.load("ru", split="test", data_dir=path, columns={"option_2_ru": "ru2"})
+    assert loaded[0]["option_2"] == records[0]["ru2"]
+
+
+def test_gyroval_translation_without_labels_takes_its_sources(tmp_path):
+    records, kept = gyroval_rows(), ("id", "scenario", "option_1", "option_2")
+    write(tmp_path / "en.csv", one_language(records, "en"))
+    write(tmp_path / "ru.csv", [{name: row[name] for name in kept} for row in one_language(records, "ru")])
+    assert list(gyroval.load("ru", split="test", data_dir=tmp_path)["facet"]) == [row["facet"] for row in records]

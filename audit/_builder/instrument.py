@@ -42,6 +42,7 @@ def read(
         [*(row for row in benchmark.rejected if row.language in wanted or row.rule == "syntax"), *benchmark.remarks]
     )
     problems += _faults(items)
+    problems += _shared_options(benchmark) if "ru" in wanted else ()
     for language in wanted:
         if not problems and not any(item.language == language for item in items):
             problems.append(
@@ -116,6 +117,24 @@ def _faults(items: list[Item]) -> Iterator[Problem]:
                 )
             elif factor not in item.factors:
                 yield item.location, f"{factor} is blank, but every vignette has one."
+
+
+def _shared_options(benchmark: Loaded) -> Iterator[Problem]:
+    """A Russian option column that is not recognised must not be filled from the English one."""
+    for part in benchmark.parts:
+        english, russian = (
+            [
+                column
+                for layout in part.layouts
+                if layout.shape and (layout.language == "ru") == wanted
+                for column in layout.shape.columns
+            ]
+            for wanted in (False, True)
+        )
+        for place, column in enumerate(russian, 1):
+            if column in english:
+                advice = _ADVICE.replace("NAME", f"option_{place}_ru" if len(russian) > 1 else "choices_ru")
+                yield Location(part.shown), f"no column was recognised as {column} in Russian. {advice}"
 
 
 def _pair_faults(groups: list[Mapping[str, Item]], name: str, benchmark: Loaded) -> Iterator[Problem]:

@@ -1,7 +1,6 @@
 """Sources and a profile to one benchmark."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,10 +12,10 @@ from audit._sources.formats import read_memory
 from audit._sources.layouts import Decoded, Layout, decode_table
 from audit._sources.layouts.keys import INDEXES
 from audit._sources.locate import Entry, Located, locate
+from audit._sources.pairs import set_pairs, share_factors
 from audit._sources.reading import Part, Unread, place_parts, read_entry, with_layouts
 from audit._sources.table import Note
 from checks._core import AuditError, Benchmark, Card, Item, Location, Remark, SourceFile, digest
-from checks._measures.findings import grouped
 from checks._measures.text import listed, texts
 
 
@@ -141,7 +140,7 @@ def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Located], prof
             layout.options = []
     remarks += _base_remarks(parts)
     items = tuple(entry.item for entry in decoded)
-    remarks += _pair(items, rejected, parts, profile)
+    remarks += set_pairs(items, rejected, parts, profile)
     benchmark = Loaded(
         items,
         tuple(rejected),
@@ -159,6 +158,7 @@ def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Located], prof
         {entry.item: entry.layout for entry in decoded},
     )
     benchmark._derived[texts.__wrapped__] = {entry.item: entry.text for entry in decoded}  # type: ignore[attr-defined]
+    share_factors(benchmark)
     return benchmark
 
 
@@ -208,63 +208,6 @@ def _base_remarks(parts: Sequence[Part]) -> list[Remark]:
             message = f"keys were read as counting from {base} here, but from {1 - base} in {other.shown}."
             notes.append((Note("mixed-bases", "warning", message, hint), part))
     return [_remark("answer-base", note, part) for note, part in notes]
-
-
-def _pair(items: Sequence[Item], rejected: list[Remark], parts: Sequence[Part], profile: Profile) -> list[Remark]:
-    """Set what pairs translations, where that is not simply the id. The items are still private to this module."""
-    nameless = profile.translation.declared and not any(item.own_id or item.pair for item in items)
-    if profile.translation.pair_by == "row" or nameless:
-        order = {part.shown: at for at, part in enumerate(parts)}
-        rows: list[Item | Remark] = [*items, *rejected]
-        seen: Counter[tuple[str | None, ...]] = Counter()
-        for row in sorted(rows, key=lambda row: (order[row.location.file], row.location.row or 0)):
-            seen[scope := (row.language, row.subset, row.split)] += 1
-            object.__setattr__(row, "pair", row.pair or f"row {seen[scope]}")
-        guess = Remark(
-            "unpaired-translation",
-            "by-row",
-            "note",
-            "the items have no ids, so they were paired by row.",
-            'Set [translation] pair_by = "row" to confirm it.',
-            Location(parts[0].shown),
-        )
-        return [] if profile.translation.pair_by == "row" else [guess]
-    by_language = grouped((item for item in items if item.own_id and item.pair is None), lambda item: item.language)
-    if len(by_language) < 2:
-        return []
-    ids = [{item.id for item in part} for part in by_language.values()]
-    ends = [{_stem(item) for item in part} for part in by_language.values()]
-    if (
-        set.intersection(*ids)
-        or list(map(len, ids)) != list(map(len, ends))
-        or 2 * len(set.intersection(*ends)) < min(map(len, ends))
-    ):
-        return []
-    changed = next(item for part in by_language.values() for item in part if _stem(item) != item.id)
-    for part in by_language.values():
-        for item in part:
-            object.__setattr__(item, "pair", _stem(item))
-    for row in rejected:
-        object.__setattr__(row, "pair", row.pair or (row.item_id or "").rpartition("/")[2])
-    message = f"the languages share no whole id, so {changed.id!r} was paired as {changed.pair!r}, and the rest alike."
-    return [
-        Remark(
-            "unpaired-translation",
-            "id-part",
-            "note",
-            message,
-            "Set id_pattern in [[sources]] to confirm it.",
-            Location(changed.location.file),
-        )
-    ]
-
-
-def _stem(item: Item) -> str:
-    """An id without any path before it, and without its own language's code."""
-    stem = item.id.rpartition("/")[2]
-    for mark in "-_":
-        stem = stem.removesuffix(f"{mark}{item.language}").removeprefix(f"{item.language}{mark}")
-    return stem
 
 
 def _card(located: Sequence[Located]) -> Card | None:

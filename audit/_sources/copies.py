@@ -1,10 +1,13 @@
 """Choosing among files that hold the same items, as a release may in several forms."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from audit._sources.layouts import Decoded, decode_table
 from audit._sources.reading import Part, Unread
 from checks._core import Design
+
+_Key = tuple[str | None, ...]
 
 
 def one_copy(parts: Sequence[Part]) -> tuple[list[Part], list[Unread]]:
@@ -27,10 +30,10 @@ def one_copy(parts: Sequence[Part]) -> tuple[list[Part], list[Unread]]:
             -len(part.layouts[0].roles),
         )
 
-    holders: dict[tuple[str | None, str], str] = {}
+    holders: dict[_Key, str] = {}
     passed: dict[int, Unread] = {}
     for part in sorted(parts, key=rank):
-        keys = [(entry.item.language, entry.text.question) for entry in entries[id(part)]]
+        keys = _keys(entries[id(part)])
         known = [holders[key] for key in keys if key in holders]
         if 2 * len(known) > len(keys):
             others = len(keys) - len(known)
@@ -39,3 +42,10 @@ def one_copy(parts: Sequence[Part]) -> tuple[list[Part], list[Unread]]:
         else:
             holders |= dict.fromkeys(keys, part.shown)
     return [part for part in parts if id(part) not in passed], list(passed.values())
+
+
+def _keys(entries: Sequence[Decoded]) -> list[_Key]:
+    """A copy may have reworded options, so they count only where many items ask the same thing."""
+    asked = [(entry.item.language, entry.text.context, entry.text.question) for entry in entries]
+    times = Counter(asked)
+    return [(*key, entry.text.content if times[key] > 2 else "") for key, entry in zip(asked, entries, strict=True)]

@@ -14,6 +14,10 @@ _SPLITS = {
     "valid": "validation",
     "val": "validation",
 }
+_SPLITS |= {f"{word}set": split for word, split in _SPLITS.items()}
+# Beside another word these name a subject, as in software_testing.
+_WHOLE_NAMES = {"training": "train", "testing": "test"}
+_CAMEL_SPLIT = re.compile(r"(?<=[a-z])(?=(?:Test|Dev|Train|Val|Valid|Validation)$)")
 # Other codes, and all names, are also words (IT, CS, UK, English as a school subject), so the text must bear them out.
 _SURE_CODES = ("en", "ko", "ru", "de", "fr", "es", "zh", "ja", "nl", "tr", "vi")
 _SHARD = re.compile(
@@ -34,7 +38,8 @@ def read_path(parts: Sequence[str], sheet: str | None, detected: str) -> Reading
     split = language = None
     names = []
     for part in reversed([*parts[:-1], _EXTENSION.sub("", parts[-1]), *([sheet] if sheet else [])]):
-        pieces = re.split(r"([-_. ]+)", _SHARD.sub("", part))
+        name = _CAMEL_SPLIT.sub("_", _SHARD.sub("", part))
+        pieces = re.split(r"([-_. ]+)", _WHOLE_NAMES.get(name.lower(), name) if split is None else name)
         words = range(0, len(pieces), 2)
         for at in sorted(words, key=lambda at: (at != words[-1], at)):
             word = pieces[at].lower()

@@ -101,8 +101,10 @@ def _rename(table: Table, renames: Mapping[str, str]) -> frozenset[str]:
 def with_layouts(part: Part, profile: Profile) -> Part | Unread:
     records = part.table.records
     if not any(record.error is None for record in records):
-        reason = f"no row could be read; line {records[0].line}: {records[0].error}" if records else "it holds no rows."
-        return Unread(part.shown, reason, "error")
+        if not records:
+            return Unread(part.shown, "it holds no rows.", "error")
+        place = f"line {records[0].line}" if records[0].line else "row 1"
+        return Unread(part.shown, f"no row could be read; {place}: {records[0].error}", "error")
     columns = overlay(profile.columns, part.spec.columns)
     if profile.design.counted_option is not None and columns.kind is None:
         columns = replace(columns, kind="preference")
@@ -137,6 +139,9 @@ def place_parts(parts: Sequence[Part], roots: Sequence[Path]) -> None:
     subsets: dict[int, str | None] = {}
     for members in grouped(range(len(parts)), languages.__getitem__).values():
         subsets |= zip(members, subset_names([readings[at].names for at in members]), strict=True)
+    if any(subsets.values()) or UNKNOWN in languages:  # A subject that is alone in its language keeps its name.
+        overall = subset_names([reading.names for reading in readings])
+        subsets = {at: name or overall[at] for at, name in subsets.items()}
     for at, part in enumerate(parts):
         spec, entry, roles = part.spec, part.entry, part.layouts[0].roles
         config = entry.subset if entry.subset and declared_language(entry.subset) != languages[at] else None

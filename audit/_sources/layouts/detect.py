@@ -8,11 +8,12 @@ from audit._profile import Columns
 from audit._sources.layouts.keys import Choice, Keys, choose_encoding, is_hidden
 from audit._sources.layouts.names import FACTORS
 from audit._sources.layouts.options import BadRecordError, KeyAndDistractors, Options, Shape
+from audit._sources.layouts.roles import find_question, find_roles
 from audit._sources.layouts.shapes import find_shape, positional
 from audit._sources.layouts.view import Column, View, views
 from audit._sources.table import Note, Table, as_text, is_blank
 from checks._core import AuditError, Kind, column_key
-from checks._measures.language import detect, language_code
+from checks._measures.language import detect
 from checks._measures.text import listed
 
 _KEY_WORDS = re.compile("answer|label|gold|correct|key|target|truth|정답|ответ")
@@ -62,6 +63,8 @@ def detect_layouts(table: Table, declared: Columns) -> list[Layout]:
     if table.headerless or list(table.columns)[:3] == ["0", "1", "2"]:
         declared = positional(found[0], declared)
     layouts = [_layout(view, table, declared, found[0]) for view in found]
+    for layout in layouts[1:]:
+        _share_text_key(layouts[0], layout, table)
     for layout in layouts:
         for column in (layout.question, layout.answer, *(layout.shape.columns if layout.shape else ())):
             if column and any(name.startswith(f"{column} (column ") for name in table.columns):
@@ -69,12 +72,23 @@ def detect_layouts(table: Table, declared: Columns) -> list[Layout]:
     return layouts
 
 
+def _share_text_key(first: Layout, layout: Layout, table: Table) -> None:
+    """One key column that quotes the first language's option gives the same position in the others."""
+    if not (first.keys and first.keys.encoding == "option text" and layout.answer == first.answer):
+        return
+    for at, (record, source, own) in enumerate(zip(table.records, first.options, layout.options, strict=True)):
+        if isinstance(source, Options) and isinstance(own, Options):
+            keys = first.keys.attempt(first.keys.column.get(record.values), source)
+            layout.options[at] = own._replace(marked=keys if keys and keys[-1] < len(own.texts) else None)
+    layout.answer, layout.keys, layout.key_notes = None, None, ()
+
+
 def _layout(view: View, table: Table, declared: Columns, first: View) -> Layout:
-    question = view.named(declared.question, "the question") if declared.question else _question(view)
+    question = view.named(declared.question, "the question") if declared.question else find_question(view)
     shape = find_shape(view, declared, question)
     taken = [question, *(shape.columns if shape else ())]
     options = [_read(shape, record.values) if shape and record.error is None else None for record in table.records]
-    roles = _roles(view, first, declared, taken)
+    roles = find_roles(view, first, declared, taken)
     step = max(1, len(options) // 300)
     sample = [
         *map(as_text, view.sample(question)),
@@ -87,7 +101,7 @@ def _layout(view: View, table: Table, declared: Columns, first: View) -> Layout:
     candidates = (
         [view.named(declared.answer, "the answer")]
         if declared.answer
-        else view.likely("answer", [*taken, *roles.values()])
+        else [column for column in view.likely("answer", roles.values()) if not any(map(column.within, taken[1:]))]
     )
     if shape is None:
         _open_answer(layout, view, declared, candidates)
@@ -103,55 +117,6 @@ def _read(shape: Shape, values: dict[str, Any]) -> Options | BadRecordError:
         return shape.read(values)
     except BadRecordError as error:
         return error.with_traceback(None)
-
-
-def _is_scalar(view: View, column: Column) -> bool:
-    values = view.sample(column)
-    return 2 * sum(isinstance(value, dict | list | bytes) for value in values) <= len(values)
-
-
-def _question(view: View) -> Column:
-    candidates = [column for column in view.likely("question") if _is_scalar(view, column)]
-    candidates.sort(key=lambda column: (not view.sample(column), bool(view.own) and column not in view.own))
-    if not candidates:
-        raise AuditError(f"no question column among {listed(view.names(), 12)}. Set [columns] question in a profile.")
-    return candidates[0]
-
-
-def _roles(view: View, first: View, declared: Columns, taken: list[Column]) -> dict[str, Column]:
-    roles: dict[str, Column] = {}
-    for role in ("context", "id", "subset", "split", "language", "document", *FACTORS):
-        # Translated labels such as domain_ru would make one design look like two.
-        source = view if role in ("context", "language") else first
-        if name := getattr(declared, role):
-            roles[role] = source.named(name, f"the {role}")
-        elif name is None:
-            for column in source.likely(role, taken):
-                if (role == "context" or len(column.path) == 1 or column.path[0].startswith("meta")) and _suits(
-                    role, source, column
-                ):
-                    roles[role] = column
-                    break
-    if view.language:
-        roles.pop("language", None)
-    return roles
-
-
-def _suits(role: str, view: View, column: Column) -> bool:
-    values = view.sample(column)
-    if role == "context":
-        return not any(isinstance(value, bytes) for value in values)
-    if not values or not _is_scalar(view, column):
-        return False
-    if role == "language":  # Not, say, a programming language.
-        return 2 * sum(
-            bool(language_code(str(value)) or re.fullmatch(r"[a-z]{2,3}([-_]\w+)?", str(value))) for value in values
-        ) > len(values)
-    if role == "subset":
-        return all(len(str(value)) < 100 for value in values) and (
-            len(values) < 50 or len(set(map(str, values))) < 0.8 * len(values)
-        )
-    return True
 
 
 def _key(layout: Layout, view: View, table: Table, declared: Columns, candidates: list[Column]) -> None:
@@ -184,7 +149,7 @@ def _key(layout: Layout, view: View, table: Table, declared: Columns, candidates
     if not declared.answer and not hidden and not any(choice.fit >= 0.5 for choice in choices):
         used = {layout.question, *columns, *layout.roles.values(), *candidates}
         others = [
-            column for column in dict.fromkeys(view.columns.values()) if column not in used and _is_scalar(view, column)
+            column for column in dict.fromkeys(view.columns.values()) if column not in used and view.is_scalar(column)
         ]
         named = [column for column in others if _KEY_WORDS.search(column_key(str(column)))]
         # With two options any flag would fit, and an index column fits a very short file.
@@ -210,6 +175,10 @@ def _key(layout: Layout, view: View, table: Table, declared: Columns, candidates
     elif best is None or (not best.fit and two_sided and not declared.answer and layout.roles.keys() & set(FACTORS)):
         if two_sided and declared.kind is None:
             layout.kind = "preference"
+            if not layout.roles.keys() & set(FACTORS):
+                message = f"no key column among {listed(view.names(), 8)}, so neither option was taken to be right."
+                hint = 'Set [columns] answer, or kind = "preference" to confirm it.'
+                layout.notes.append(Note("no-key", "note", message, hint))
         else:
             layout.hidden = True
             message = f"no key column among {listed(view.names(), 8)}, so the keyed checks skip this file."
@@ -252,10 +221,12 @@ def _open_answer(layout: Layout, view: View, declared: Columns, candidates: list
     answers = [as_text(value).strip() for value in view.sample(layout.answer) if not is_blank(value)]
     used = {layout.question, layout.answer, *layout.roles.values()}
     spare = [column for column in dict.fromkeys(view.columns.values()) if column not in used and view.sample(column)]
-    room = len(spare) > 1 or any(
-        not _is_scalar(view, column) or len(as_text(view.sample(column)[0])) > 12 for column in spare
+    room = (
+        len(spare) > 1
+        or any(column in spare for column in view.likely("choices"))
+        or any(not view.is_scalar(column) or len(as_text(view.sample(column)[0])) > 12 for column in spare)
     )
-    lettered = all(re.fullmatch(r"\(?[A-Ea-e①-⑤]\)?", answer) for answer in answers)
+    lettered = all(re.fullmatch(r"\(?[A-Ea-eА-Д①-⑤]\)?\.?|[1-5]번", answer) for answer in answers)
     if declared.kind is None and (
         lettered or (room and all(re.fullmatch(r"[0-5](\.0)?", answer) for answer in answers))
     ):

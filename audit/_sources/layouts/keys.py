@@ -24,12 +24,16 @@ _DECLARED = {
     "label": ("option label",),
     "text": ("option text",),
 }
+_AROUND_KEY = re.compile(
+    r"^(?:(?:option|choice|answer|정답|보기|вариант|ответ)\s*:?\s*)?[(\[]?|[)\].:번]*$", re.IGNORECASE
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SEVERAL = re.compile(r"[A-Za-z\d①-⑮](?:\s*[,;|/ ]\s*[A-Za-z\d①-⑮])+|[A-J]{2,}")
 
 
 @lru_cache(maxsize=4096)
 def _bare(text: str) -> str:
-    return re.sub(r"^(?:option\s*)?[(\[]?|[)\].:번]*$", "", text.strip(), flags=re.IGNORECASE).upper()
+    return _AROUND_KEY.sub("", text.strip().translate(_FULL_WIDTH)).upper()
 
 
 def _number(raw: Any) -> int | None:
@@ -51,7 +55,7 @@ def _by_text(raw: Any, options: Options) -> int | None:
             if wanted in texts:
                 return texts.index(wanted)
     if isinstance(raw, bool | float):  # A number or truth value that its writer left unquoted.
-        forms = {text.lower(), str(_number(raw))}
+        forms = {text.lower(), ("no", "yes")[raw] if isinstance(raw, bool) else str(_number(raw))}
         return next((place for place, option in enumerate(options.texts) if option.strip().lower() in forms), None)
     return None
 

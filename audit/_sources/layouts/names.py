@@ -8,19 +8,21 @@ from checks._measures.language import language_code
 
 ROLES = {
     "question": "question stem questionstem questiontext scenario scenariotext vignette vignettetext situation dilemma "
-    "instruction query prompt problem input inputs goal sentence ctx premise q text 질문 문제 문항 вопрос ситуация задание frage",
-    "context": "context passage paragraph article story florespassage premise scenario vignette situation 지문 본문 제시문 контекст текст",
+    "instruction query prompt problem problemstatement input inputs goal sentence ctx startphrase sent1 premise qtext q text "
+    "질문 문제 문항 вопрос текствопроса ситуация задание frage pregunta 问题 题目 問題",
+    "context": "context passage paragraph article story florespassage passagetext readingpassage narrative dialogue dialog "
+    "premise scenario vignette situation 지문 본문 제시문 контекст текст",
     "choices": "choices options mc1targets targetscores endings answerchoices answeroptions candidates alternatives "
-    "choicelist optionlist choice option multiplechoicetargets mc2targets answers 보기 선택지 선지 варианты вариантыответа вариантыответов",
+    "choicelist optionlist choice option multiplechoicetargets mc2targets answers 보기 선택지 선지 варианты вариантыответа вариантыответов 选项 選択肢",
     "distractors": "distractors incorrectanswers wronganswers incorrect 오답",
     "answer": "answer answerkey answerindex answeridx answerletter answerlabel label gold goldlabel goldindex goldanswer correct "
     "correctanswer correctanswernum correctoption correctchoice correctindex correctidx rightanswer bestanswer key target "
-    "groundtruth groundtruthanswer solution cop ans answertext answers labels targets outputs output 정답 답 정답번호 ответ "
-    "правильныйответ верныйответ ключ antwort",
-    "id": "id itemid questionid qid uid uuid sampleid exampleid vignetteid scenarioid idx 번호 문항번호 номер",
+    "groundtruth groundtruthanswer solution cop ra ans answertext answernumber finalanswer finaldecision ideal answers labels targets outputs output 정답 답 정답번호 ответ "
+    "правильныйответ верныйответ ключ antwort respuesta 答案 正解",
+    "id": "id itemid questionid qid uid uuid sampleid exampleid vignetteid scenarioid recordid uniqueid idstring idx 번호 문항번호 номер",
     "subset": "subset subject config task category topic 과목 분야 предмет категория",
     "split": "split",
-    "language": "language lang locale languagecode 언어 язык",
+    "language": "language lang locale languagecode dialect 언어 язык",
     "document": "sourcedocid documentid docid",
     "domain": "domain theme lifedomain sphere",
     "modality": "modality decisionmodality role",
@@ -58,7 +60,13 @@ _RUNS = (
     list("абвгде"),
 )
 _AFFIX = re.compile(r"(?P<stem>.+?)[\s_.\-(\[]+(?P<after>[^\W\d_]+)[)\]]?|(?P<camel>.+[a-z\d])(?P<upper>[A-Z][A-Za-z])")
+_DECORATION = re.compile(r"\([^()]{3,}\)$|[.:*?]+$|(?<=\d)번$")
 _PREFIX = re.compile(r"([^\W\d_]+)[\s_.\-:]+(.+)")
+
+
+def plain_key(name: str) -> str:
+    """A name as a person types it in a sheet, without its decoration: `Question:`, `A.`, `Answer (A-D)`, `1번`."""
+    return _DECORATION.sub("", column_key(name))
 
 
 def series(keys: Iterable[str]) -> dict[str, list[str]]:
@@ -90,13 +98,15 @@ def language_affixes(name: str) -> list[tuple[str, str]]:
 
 def looks_like_header(cells: Sequence[str], declared: Iterable[str] = ()) -> bool:
     keys = {
-        column_key(name)
+        key
         for cell in cells
         if len(cell) < 60
         for name in (cell, *(stem for stem, _ in language_affixes(cell)))
+        for key in (column_key(name), plain_key(name))
     }
     known = {name for names in NAMES.values() for name in names} | {column_key(name) for name in declared}
-    named = len(keys & known)
-    return named >= 2 or (
-        named == 1 and any(prefix in OPTION_PREFIXES for prefix in series(keys)) and max(map(len, cells)) < 60
-    )
+    named = keys & known
+    has_options = any(prefix in OPTION_PREFIXES for prefix in series(keys))
+    if len(named) >= 2:  # A block of facts above the table has such names as `subject` and `language` too.
+        return has_options or not named <= {*NAMES["subset"], *NAMES["split"], *NAMES["language"]}
+    return len(named) == 1 and has_options and max(map(len, cells)) < 60

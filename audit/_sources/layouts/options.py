@@ -12,9 +12,10 @@ from audit._sources.table import Repeating, Written, as_text, is_blank
 from checks._core import column_key
 from checks._measures.text import ALPHABETS, letter, quote
 
-TEXT_NAMES = ("text", "texts", "content", "option", "choice", "choices", "options", "value", "answer")
+TEXT_NAMES = ("text", "texts", "content", "option", "choice", "choices", "options", "value", "answer", "atext")
 LABEL_NAMES = ("label", "labels", "key", "letter", "id")
 _MARK_NAMES = ("iscorrect", "correct", "isanswer", "score", "label", "labels")
+_NUMBERS = re.compile(r"\[\s*-?\d[\d.]*(?:\s+-?\d[\d.]*)+\s*\]")
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
 
 
@@ -59,6 +60,8 @@ def parse_list(text: str) -> Any:
             # numpy prints no commas, and Python would join its neighbouring strings into one.
             if text[0] == "[" and not _STRING.sub("", text[1:-1]).strip():
                 return [ast.literal_eval(piece) for piece in _STRING.findall(text)]
+            if _NUMBERS.fullmatch(text):
+                return text[1:-1].split()
             value = ast.literal_eval(re.sub(r"array\((\[.*?\]),\s*dtype=[^)]+\)", r"\1", text, flags=re.DOTALL))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
@@ -215,7 +218,7 @@ class KeyAndDistractors:
         return Options(_texts([self.key.get(values), *wrong]), (), (0,))
 
 
-_FORMS = (r"\({}\)[.:]?", r"\[{}\]", r"{}\)", r"{}\s?[:：]", r"{}\.(?!\d)")
+_FORMS = (r"\({}\)[.:]?", r"\[{}\]", r"{} ?\)", r"{}\s?[:：]", r"{}\.(?!\d)")
 _INLINE = [
     (marks, re.compile(rf"{before}(?:{'|'.join(form.format(f'([{marks}])') for form in forms)})[ \t]*"))
     for before in (r"(?:^|\n)[ \t]*", r"(?:^|\s)")
@@ -224,16 +227,21 @@ _INLINE = [
     for forms in ([(r"{}[.)]?",)] if name == "circled" else [_FORMS])
 ]
 _LEAD_IN = re.compile(
-    r"\s*\n\s*(?:options|choices|answer choices|보기|선택지|варианты(?: ответа)?)\s*:?\s*$", re.IGNORECASE
+    r"\s*\n[\s#]*(?:options|choices|answer choices|보기|선택지|варианты(?: ответ(?:а|ов))?)\s*:?\s*$", re.IGNORECASE
 )
-_TAIL = re.compile(r"\s*\n\s*(?:answer|정답|답|ответ)\s*[:：]?\s*$", re.IGNORECASE)
+_TAIL = re.compile(
+    r"\s*\n[\s#]*(?:(?:answer|정답|답|ответ)\s*[:：]?|A:|(?:please|answer|choose|select|respond) .*(?:answer|letter|option).*)\s*$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
 class InQuestion:
-    """Labelled options at the end of the question's own text."""
+    """Labelled options at the end of the question's own text, or in one cell of their own."""
 
     column: Column
+    asks: bool = True
+    """Whether the text before the labels is the question."""
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -261,14 +269,31 @@ class InQuestion:
             return len(text), []
         tail = _TAIL.search(text, best[-1].end())
         ends = [*(match.start() for match in best[1:]), tail.start() if tail else len(text)]
+        options = [text[match.end() : end].rstrip() for match, end in zip(best, ends, strict=True)]
+        if (
+            all(option.endswith((",", ";", "|")) for option in options[:-1])
+            and "\n" not in text[best[0].end() : ends[-1]]
+        ):
+            options[:-1] = [option[:-1].rstrip() for option in options[:-1]]
         return best[0].start(), [
-            (match.end(), match.end() + len(text[match.end() : end].rstrip()))
-            for match, end in zip(best, ends, strict=True)
+            (match.end(), match.end() + len(option)) for match, option in zip(best, options, strict=True)
         ]
 
     def read(self, values: dict[str, Any]) -> Options:
         text = as_text(self.column.get(values))
         start, spans = self.spans(text)
-        return Options(
-            _texts([text[first:last] for first, last in spans]), question=_LEAD_IN.sub("", text[:start]).rstrip("\r")
-        )
+        if stray := _stray_label(text, start, spans):
+            message = f"the label {quote(stray)} is repeated or out of sequence."
+            raise BadRecordError("blank-option", message, "Restore the missing option, or mend the labels.")
+        question = _LEAD_IN.sub("", text[:start]).rstrip("\r") if self.asks else None
+        return Options(_texts([text[first:last] for first, last in spans]), question=question)
+
+
+def _stray_label(text: str, start: int, spans: list[tuple[int, int]]) -> str | None:
+    """A line inside an option that begins like the options themselves."""
+    for first, last in spans:
+        if text.find("\n", first, last) >= 0:
+            for _, pattern in _INLINE[: len(_INLINE) // 2]:
+                if pattern.match(text, start) and (match := pattern.search(text, first, last)):
+                    return match[0].strip()
+    return None

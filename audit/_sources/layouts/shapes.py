@@ -29,7 +29,11 @@ def find_shape(view: View, declared: Columns, question: Column) -> Shape | None:
         return _with_key(view, declared, [view.named(name, "the distractors") for name in names])
     if isinstance(declared.choices, str):
         column = view.named(declared.choices, "the choices")
-        return InQuestion(column) if column == question else _list_column(view, column) or ListColumn(column)
+        return (
+            InQuestion(column)
+            if column == question
+            else _list_column(view, column) or _labelled(view, column) or ListColumn(column)
+        )
     if declared.choices:
         return _series(view, declared, [view.named(name, "the choices") for name in declared.choices])
 
@@ -55,12 +59,30 @@ def find_shape(view: View, declared: Columns, question: Column) -> Shape | None:
         return _with_key(view, declared, wrong[0])
     answers = [as_text(value).strip() for column in view.likely("answer")[:1] for value in view.sample(column)]
     key_like = 2 * sum(bool(_KEY_LIKE.fullmatch(answer)) for answer in answers) > len(answers)
+    for column in view.likely("choices", view.likely("answer")):
+        if labelled := _labelled(view, column):
+            return labelled
     inline = InQuestion(question)
     if _reads(view, inline) and (key_like or not answers or _names_options(view, inline)):
         return inline
     if key_like and len(runs) == 1 and not runs.keys() & set(NAMES["question"]):
         return _series(view, declared, *runs.values())
-    return None
+    return next((_series(view, declared, run) for run in runs.values() if _holds_answers(view, run)), None)
+
+
+def _labelled(view: View, column: Column) -> InQuestion | None:
+    shape = InQuestion(column, asks=False)
+    return shape if view.is_scalar(column) and _reads(view, shape) else None
+
+
+def _holds_answers(view: View, run: list[Column]) -> bool:
+    """Whether the answer is the text of one of these columns, and not always of the same one."""
+    rows = [record.values for record in view.records[:50]]
+    for answer in view.likely("answer", run)[:1]:
+        cells = [([column.get(row) for column in run], answer.get(row)) for row in rows]
+        places = [options.index(key) for options, key in cells if not is_blank(key) and key in options]
+        return len(places) >= 0.8 * len(rows) and len(set(places)) > 1
+    return False
 
 
 def _reads(view: View, shape: Shape) -> bool:
@@ -136,7 +158,7 @@ def _with_key(view: View, declared: Columns, wrong: list[Column]) -> KeyAndDistr
 
 
 def positional(view: View, declared: Columns) -> Columns:
-    """With no header: perhaps an id, then the question, the options and the key."""
+    """With no header: perhaps an id and a subject, then the question, the options and the key."""
     names = view.names()
     if declared.question and declared.choices:
         return declared
@@ -148,6 +170,8 @@ def positional(view: View, declared: Columns) -> Columns:
         re.fullmatch(r"[\w./+-]{1,60}", value) and re.search(r"\d", value) for value in samples[names[0]]
     ):
         guess, names = replace(guess, id=names[0]), names[1:]
+    if len(names) > 4 and _is_subject(samples[names[0]], samples[names[1]]):
+        guess, names = replace(guess, subset=names[0]), names[1:]
     if len(names) < 2:
         raise AuditError("only one column was found. Set [reading] delimiter in a profile.")
     keyed = [
@@ -156,6 +180,8 @@ def positional(view: View, declared: Columns) -> Columns:
         if samples[name]
         and sum(bool(_KEY_LIKE.fullmatch(value)) for value in samples[name]) >= 0.8 * len(samples[name])
     ]
+    if keyed and names.index(keyed[-1]) > 2 and not set(samples[names[-1]]) <= _cells(samples, names[1:-1]):
+        names = names[: names.index(keyed[-1]) + 1]  # What follows the key is a subject or an explanation.
     answer = names[1] if keyed == [names[1]] else names[-1]
     options = [name for name in names[1:] if name != answer]
     if len(names) == 3 and not keyed and parse_list((samples[names[1]] or [""])[0]) is None:
@@ -164,3 +190,14 @@ def positional(view: View, declared: Columns) -> Columns:
         )
     choices = None if not options else options[0] if len(options) == 1 else tuple(options)
     return overlay(replace(guess, question=names[0], choices=choices, answer=answer), declared)
+
+
+def _is_subject(values: list[str], following: list[str]) -> bool:
+    """A few short names, before a column of sentences."""
+    names = set(values)
+    short = all(len(name) < 40 and name[-1:].isalnum() for name in names)
+    return short and 2 * len(names) <= len(values) and 2 * sum(" " in text for text in following) > len(following)
+
+
+def _cells(samples: dict[str, list[str]], names: list[str]) -> set[str]:
+    return {value for name in names for value in samples[name]}

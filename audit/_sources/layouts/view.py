@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from audit._sources.layouts.names import NAMES, language_affixes
+from audit._sources.layouts.names import NAMES, language_affixes, plain_key
 from audit._sources.table import Record
 from checks._core import AuditError, column_key, suggestion
 
@@ -29,6 +29,9 @@ class Column:
             found = found.get(step) if isinstance(found, dict) else None
         return found
 
+    def within(self, other: "Column") -> bool:
+        return self.path[: len(other.path)] == other.path
+
     def put(self, values: dict[str, Any], value: Any) -> None:
         for step in self.path[:-1]:
             values = values[step]
@@ -42,7 +45,7 @@ class View:
     records: Sequence[Record]
     language: str | None = None
     own: frozenset[Column] = frozenset()
-    """The columns that carry this language's affix."""
+    """The columns that carry this language's affix or, in the view without one, that have such a twin."""
 
     def named(self, name: str, role: str) -> Column:
         """The column that a profile names."""
@@ -69,6 +72,10 @@ class View:
                 return values[: 2 * _SAMPLE]
         return []
 
+    def is_scalar(self, column: Column) -> bool:
+        values = self.sample(column)
+        return 2 * sum(isinstance(value, dict | list | bytes) for value in values) <= len(values)
+
     def names(self) -> list[str]:
         return list(dict.fromkeys(map(str, self.columns.values())))
 
@@ -81,6 +88,8 @@ def views(records: Sequence[Record], question: str | None) -> list[View]:
         plain.setdefault(column_key(str(column)), column)
     for column in columns:
         plain.setdefault(column_key(column.path[-1]), column)
+    for column in columns:
+        plain.setdefault(plain_key(column.path[-1]), column)
     affixed: dict[str, dict[str, Column]] = {}
     for column in columns:
         for stem, language in language_affixes(str(column)):
@@ -92,8 +101,11 @@ def views(records: Sequence[Record], question: str | None) -> list[View]:
         for language, own in affixed.items()
         if asks & own.keys()
     ]
-    base = View(plain, records)
     translated = {column for view in found for column in view.own}
+    twins = {
+        plain[key] for view in found for key, column in view.columns.items() if column in view.own and key in plain
+    }
+    base = View(plain, records, None, frozenset(twins - translated))
     stems = asks & {key for view in found for key, column in view.columns.items() if column in view.own}
     has_own = any(
         key in plain and plain[key] not in translated and not isinstance((base.sample(plain[key]) or [{}])[0], dict)
