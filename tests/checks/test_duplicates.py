@@ -84,3 +84,9 @@ def test_search_agrees_with_all_pairs(alphabet):
     expected = {pair for pair in combinations(range(400), 2) if fuzz.ratio(texts[pair[0]], texts[pair[1]]) >= 90}
     assert set(map(tuple, similar_pairs(texts, 90)[0].tolist())) == expected
     assert len(expected) == 200
+
+
+def test_other_spacing_hides_no_conflict():
+    twins = [item("Which tree is it?"), item("Which\xa0tree  is it?", answer=1)]
+    assert severities(result("conflicting-answer", twins)) == ["warning"]
+    assert severities(result("conflicting-answer", [twins[0], item("Which tree was it?", answer=1)])) == []

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.copies import across_languages, copies, group_metrics
-from checks._measures.findings import Findings
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item
+from checks._measures.copies import across_languages, copies, group_metrics, language_scope
+from checks._measures.findings import Findings, grouped
 from checks._measures.options import no_keys
 from checks._measures.text import count, listed, quote, texts
 
@@ -13,7 +13,8 @@ class ConflictingAnswer(Check):
 
     ## What it finds
     Items with the same passage, question and options, in any order, whose keyed text differs (error). Short-answer
-    items conflict when they accept no answer in common.
+    items conflict when they accept no answer in common. Copies that differ in spacing as well are a warning, since
+    spacing can matter, as in code.
 
     ## Why it matters
     One of the keys is wrong, and no model can get both right.
@@ -45,6 +46,30 @@ class ConflictingAnswer(Check):
             )
             message = f"{quote(known[group[0]].question)} is keyed in {len(keys)} ways: {listed(keys, 3)}."
             findings.add("conflict", "error", group, message, "Decide which key is right, and keep one copy.")
+        for group in across_languages(benchmark, _respaced(benchmark)):
+            message = f"{quote(known[group[0]].question)} recurs with other spacing and another key."
+            findings.add(
+                "respaced", "warning", group, message, "Decide which key is right, unless the spacing matters."
+            )
         return self.result(
             examined, findings.done(fold_above=500), count(len(groups), "conflict"), group_metrics(benchmark, groups)
         )
+
+
+def _respaced(benchmark: Benchmark) -> list[list[Item]]:
+    """Keyed items that conflict once runs of spaces, line breaks and no-break spaces are made alike."""
+    known, scope = texts(benchmark), language_scope(benchmark)
+    same_options = grouped((item for item in known if item.keys), lambda item: frozenset(known[item].options))
+    groups = grouped(
+        (item for part in same_options.values() if len(part) > 1 for item in part),
+        lambda item: (
+            scope(item),
+            frozenset(known[item].options),
+            " ".join(f"{item.context} {item.question}".split()),
+        ),
+    )
+    return [
+        group
+        for group in groups.values()
+        if len({known[item].keyed for item in group}) > 1 and len({known[item].content for item in group}) > 1
+    ]
