@@ -9,9 +9,16 @@ from typing import Any, NamedTuple
 from checks._core import AuditError, Location, SizeClaim
 
 _FRONT = re.compile(r"\A\ufeff?\s*---[ \t]*\r?\n(.*?)^---[ \t]*\r?$\n?", re.DOTALL | re.MULTILINE)
-_SUBSET_HEADS = ("subset", "subsets", "config", "configuration", "subject", "category", "task", "name")
+_SUBSET_HEADS = (
+    *("subset", "subsets", "config", "configuration", "subject", "category", "task", "name", "domain"),
+    *("서브셋", "과목", "분야", "предмет", "категория"),
+)
 _SPLIT_HEADS = ("test", "dev", "train", "validation", "valid", "val")
-_TOTAL_HEADS = ("total", "items", "size", "rows", "examples", "questions", "count", "n")
+_TOTAL_HEADS = ("total", "items", "size", "rows", "examples", "questions", "samples", "count", "n", "문항 수", "문항수")
+_AROUND_HEAD = re.compile(
+    r"^(?:#|no\.|number\b|num)[\s_]*(?:of\s*)?(?=\w)|\s*\(.*\)$|(?<=\w)\s+(?:set|split|items|questions|examples|rows|size)$"
+)
+_SUM_ROW = re.compile(r"(?:total|all|sum|overall|합계|전체|총계|итого|всего)(?:\s*\(.*\)|:)?")
 
 
 class Pattern(NamedTuple):
@@ -116,7 +123,7 @@ def _yaml_sizes(root: Any) -> Iterator[_Size]:
 def _table_sizes(text: str, start: int) -> Iterator[tuple[*_Size, int | None]]:
     """Sizes in Markdown tables that have a row for each subset, or for each split."""
     heads: list[str] | None = None
-    fenced = False
+    fenced, naming = False, 0
     for line in re.compile(r"[^\r\n]*(?:\r?\n|$)").finditer(text, start):
         fenced ^= line[0].lstrip().startswith("```")
         if fenced or "|" not in line[0]:
@@ -127,20 +134,15 @@ def _table_sizes(text: str, start: int) -> Iterator[tuple[*_Size, int | None]]:
         plain = [re.sub(r"\[([^\]]*)\]\(.*\)", r"\1", cell[1]).strip(" \t`*") for cell in cells]
         if heads is None:
             table = line.start()
-            heads = [
-                re.sub(r"^(?:#|no\.|num)\s*(?:of\s*)?|\s*(?:\(.*\)|set|split)$(?<=......)", "", head.lower())
-                if head.lower() not in _SUBSET_HEADS
-                else head.lower()
-                for head in plain
-            ]
-        elif heads[0] in (*_SUBSET_HEADS, "split"):
-            name = None if plain[0].lower() in ("total", "all", "sum", "합계", "전체", "итого", "всего") else plain[0]
+            heads = [_AROUND_HEAD.sub("", head.lower()) for head in plain]
+            naming = int(heads[0] in ("", "#", "no", "no.", "№"))
+        elif heads[naming:] and heads[naming] in (*_SUBSET_HEADS, "split") and plain[naming:]:
+            by_split = heads[naming] == "split"
+            name = None if _SUM_ROW.fullmatch(plain[naming].lower()) else plain[naming]
             for head, cell in zip(heads[1:], cells[1:], strict=False):
                 digits = re.fullmatch(r"[\s*`]*(\d{1,3}(?:,\d{3})+|\d{1,12})[\s*`]*", cell[1])
-                if digits and head in (_TOTAL_HEADS if heads[0] == "split" else (*_SPLIT_HEADS, *_TOTAL_HEADS)):
+                if digits and head in (_TOTAL_HEADS if by_split else (*_SPLIT_HEADS, *_TOTAL_HEADS)):
                     subset, split = (
-                        (None, name and name.lower())
-                        if heads[0] == "split"
-                        else (name, head if head in _SPLIT_HEADS else None)
+                        (None, name and name.lower()) if by_split else (name, head if head in _SPLIT_HEADS else None)
                     )
                     yield subset, split, cell.start() + digits.start(1), cell.start() + digits.end(1), table

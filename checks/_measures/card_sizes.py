@@ -1,10 +1,12 @@
 """The sizes that a card states, beside the data's."""
 
 from collections import Counter
+from dataclasses import replace
 
 from checks._core import Benchmark, SizeClaim, column_key, per_benchmark
 
 _SPLITS = {"val": "validation", "valid": "validation"}
+_TWINS = {"dev": "validation", "validation": "dev"}
 
 
 @per_benchmark
@@ -20,20 +22,34 @@ def actual_sizes(benchmark: Benchmark) -> dict[SizeClaim, int | None]:
         for place, (subset, split) in places.items()
     )
     read, subsets = {file for file, _, _ in rows}, {subset for _, subset, _ in rows}
-    unsplit = all(split is None for _, _, split in rows)
+    splits = {split for _, _, split in rows}
+    claimed = {_SPLITS.get(claim.split or "", claim.split) for claim in card.claims}
 
     def size(claim: SizeClaim) -> int | None:
         files = card.configs.get(claim.subset or "")
         if claim.subset and not files and column_key(claim.subset) not in subsets:
             return None
+        wanted = _SPLITS.get(claim.split or "", claim.split)
+        # Prose may call the one held-out split by its other name; the YAML may not.
+        if claim.table is not None and wanted not in splits and _TWINS.get(wanted or "") not in claimed:
+            wanted = _TWINS.get(wanted or "", wanted)
         return sum(
             times
             for (file, subset, split), times in rows.items()
             if (file in files if files else claim.subset is None or subset == column_key(claim.subset))
-            and (claim.split is None or unsplit or split == _SPLITS.get(claim.split, claim.split))
+            and (wanted is None or splits == {None} or split == wanted)
         )
 
     sizes = {claim: size(claim) for claim in card.claims if read.issuperset(card.configs.get(claim.subset or "", ()))}
+    # A column such as "Questions" may count the test split alone.
+    for table in {claim.table for claim in sizes if claim.split is None} if "test" in splits else ():
+        tests = {
+            claim: size(replace(claim, split="test")) for claim in sizes if (claim.table, claim.split) == (table, None)
+        }
+        if sum(found == claim.size for claim, found in tests.items()) > sum(
+            sizes[claim] == claim.size for claim in tests
+        ):
+            sizes |= tests
     # A table none of whose rows is a subset is about something else; and one config may go by any name.
     strange = {
         table

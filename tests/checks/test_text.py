@@ -242,3 +242,26 @@ def test_more_references_and_their_look_alikes(choices, lang, found):
 )
 def test_more_pointers_at_a_passage_that_is_a_placeholder(question, lang, found):
     assert on_options("missing-context", "a", "b", question=question, lang=lang, passage="N/A") == found
+
+
+def test_both_of_the_above_may_stand_third():
+    assert on_options("order-dependent-option", "oak", "elm", "Both of the above", "ash") == []
+    assert on_options("order-dependent-option", "oak", "Both of the above", "elm", "ash") == ["error"]
+
+
+@pytest.mark.parametrize("stale", [0, 1])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| 과목 | test | validation |\n|-|-|-|\n| art | {} | 2 |\n| law | 4 | 2 |\n| Total (2) | 12 | 4 |",
+        "| # | Subset | Test items |\n|-|-|-|\n| 1 | art | {} |\n| 2 | law | 4 |",
+        "| Domain | Number of questions |\n|-|-|\n| art | {} |\n| law | 4 |\n| Overall | 12 |",
+    ],
+)
+def test_tables_of_sizes_as_people_head_them(table, stale, tmp_path):
+    for name, size in {"art/test": 8, "art/dev": 2, "law/test": 4, "law/dev": 2}.items():
+        write(tmp_path / f"{name}.jsonl", rows(size))
+    write(tmp_path / "README.md", table.format(8 + stale))
+    found = result("card-mismatch", tmp_path)
+    assert found.examined
+    assert severities(found) == ["error"] * stale

@@ -21,7 +21,8 @@ class CardMismatch(Check):
 
     ## Limits
     The card is the `README.md` of a folder given as the only SOURCE. A table counts if its first column is headed
-    `subset`, `config`, `split` or the like. Sizes in prose are not read.
+    `subset`, `config`, `split` or the like, perhaps after row numbers. A size with no split may be that of `test`.
+    Sizes in prose are not read.
 
     ## Example
     The card says `num_examples: 5`, and the file has 4 rows.

@@ -69,6 +69,8 @@ class OrderDependentOption(Check):
 def _fault(place: int, found: dict[int, Reference], options: tuple[str, ...]) -> str | None:
     own = found[place]
     if own.kind == "above":
+        if place == 2 and options[place].casefold().startswith(("both", "neither", "either", "оба")):
+            return None  # It speaks of just the two above it.
         below = [at for at in range(place + 1, len(options)) if at not in found and not _OPT_OUT.match(options[at])]
         if below:
             return f"has {count(len(below), 'ordinary option')} below it"
