@@ -192,3 +192,76 @@ def test_card_mismatch(card, errors, tmp_path):
     found = audit.run(tmp_path, select="card-mismatch")["card-mismatch"]
     assert found.examined
     assert severities(found).count("error") == errors
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        ["3: 1", "1: 2: 1", "2: 1", "4: 1"],
+        ["А. С. Пушкин", "В. В. Маяковский", "Б. Л. Пастернак", "Г. Р. Державин"],
+        ["А. Блок", "Б. Пастернак", "С. Есенин", "М. Цветаева"],
+        ["(나) 시기", "(가) 시기", "(라) 시기", "(다) 시기"],
+    ],
+)
+def test_ratios_initials_and_marks_are_content(choices):
+    assert on_options("embedded-label", *choices) == on_options("duplicate-option", *choices) == []
+
+
+@pytest.mark.parametrize("option", ["????? ???", "oak_x000D_", "1/2/2024 0:00", "2024. 1. 2"])
+def test_more_marks_of_a_spreadsheet(option):
+    assert on_options("text-damage", option, "5", "6") == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("choices", "lang", "found"),
+    [
+        (["All of the options above", "oak", "elm"], "en", ["error"]),
+        (["Options 1 and 2", "oak", "elm"], "en", ["error"]),
+        (["위 세 가지 모두", "고열", "기침"], "ko", ["error"]),
+        (["Оба варианта А и Б", "дуб", "ель"], "ru", ["error"]),
+        (["Both 1 and 2", "oak", "elm"], "en", []),
+        (["oak", "None of the above", "Don't know"], "en", []),
+        (["이상 없음", "고열", "기침"], "ko", []),
+    ],
+)
+def test_more_references_and_their_look_alikes(choices, lang, found):
+    assert on_options("order-dependent-option", *choices, lang=lang) == found
+
+
+@pytest.mark.parametrize(
+    ("question", "lang", "found"),
+    [
+        ("What can be inferred from paragraph 2?", "en", ["warning"]),
+        ("What is the best title for the text?", "en", ["warning"]),
+        ("According to the author, why did Tom leave?", "en", ["warning"]),
+        ("이 글의 주제는?", "ko", ["warning"]),
+        ("Какова главная мысль текста?", "ru", ["warning"]),
+        ("Who wrote the text below the statue?", "en", []),
+        ("What is in paragraph 2 of the Constitution?", "en", []),
+    ],
+)
+def test_more_pointers_at_a_passage_that_is_a_placeholder(question, lang, found):
+    assert on_options("missing-context", "a", "b", question=question, lang=lang, passage="N/A") == found
+
+
+def test_both_of_the_above_may_stand_third():
+    assert on_options("order-dependent-option", "oak", "elm", "Both of the above", "ash") == []
+    assert on_options("order-dependent-option", "oak", "Both of the above", "elm", "ash") == ["error"]
+
+
+@pytest.mark.parametrize("stale", [0, 1])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| 과목 | test | validation |\n|-|-|-|\n| art | {} | 2 |\n| law | 4 | 2 |\n| Total (2) | 12 | 4 |",
+        "| # | Subset | Test items |\n|-|-|-|\n| 1 | art | {} |\n| 2 | law | 4 |",
+        "| Domain | Number of questions |\n|-|-|\n| art | {} |\n| law | 4 |\n| Overall | 12 |",
+    ],
+)
+def test_tables_of_sizes_as_people_head_them(table, stale, tmp_path):
+    for name, size in {"art/test": 8, "art/dev": 2, "law/test": 4, "law/dev": 2}.items():
+        write(tmp_path / f"{name}.jsonl", rows(size))
+    write(tmp_path / "README.md", table.format(8 + stale))
+    found = result("card-mismatch", tmp_path)
+    assert found.examined
+    assert severities(found) == ["error"] * stale
