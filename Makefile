@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint tools
 
 run: .venv/.base
 	$(BIN)/benchlint check sample:heritage
 
-test: lint .venv-datasets3/.ready
-	$(BIN)/pytest -n 2 --dist loadfile
+test: lint tools .venv-datasets3/.ready
+	PATH="$(CURDIR)/.tools/bin:$$PATH" $(BIN)/pytest -n 2 --dist loadfile
+
+# Chromium tests the HTML reports, and actionlint the documented workflow. Where one cannot be installed, its tests
+# skip and say so.
+tools:
+	@if ! command -v chromium >/dev/null && command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ]; then \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium >/dev/null; fi
+	@if ! command -v actionlint >/dev/null && [ ! -x .tools/bin/actionlint ] && command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --prefix "$(CURDIR)/.tools" --channel conda-forge actionlint; fi
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

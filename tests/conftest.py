@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -19,3 +20,26 @@ def _own_cache(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def profile(tmp_path):
     return lambda text: write(tmp_path / "profiles" / "profile.toml", text)
+
+
+@pytest.fixture
+def browse(tmp_path):
+    """Opens HTML in headless Chromium, and fails the test on any request or console error."""
+    from playwright.sync_api import sync_playwright
+
+    path, faults = tmp_path / "page.html", []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        page = browser.new_page()
+        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("dialog", lambda dialog: (faults.append("a dialog opened"), dialog.dismiss()))
+
+        def load(html):
+            page.goto(write(path, html).as_uri())
+            return page
+
+        yield load
+        browser.close()
+    assert not faults

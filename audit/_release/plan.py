@@ -52,7 +52,8 @@ def make_plan(benchmark: Loaded, seed: int, model: Model | None) -> Plan:
 
 def _copies(benchmark: Loaded, units: Sequence[Unit]) -> dict[Item, tuple[str, Item | None]]:
     """Copies with another key, or in another cell of a design, are for a person to judge."""
-    known, dropped = texts(benchmark), {}
+    known = texts(benchmark)
+    dropped: dict[Item, tuple[str, Item | None]] = {}
 
     def identity(unit: Unit) -> tuple[Any, ...]:
         item, text = unit[0], known[unit[0]]
@@ -71,7 +72,7 @@ def _copies(benchmark: Loaded, units: Sequence[Unit]) -> dict[Item, tuple[str, I
             leaked = unit[0].split == "dev" and "test" in kept
             if (stays := kept["test" if leaked else unit[0].split]) is not unit:
                 dropped |= dict.fromkeys(unit, ("dev-copy" if leaked else "duplicate", stays[0]))
-    return dict(dropped)
+    return dropped
 
 
 def _shortcuts(benchmark: Loaded, model: Model, items: list[Item]) -> tuple[set[Item], dict[str, Any]]:

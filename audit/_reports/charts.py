@@ -52,7 +52,7 @@ def _axes(height: float, drawn: list[Markup]) -> Iterator[Any]:
         figure, out = Figure(figsize=(6.4, height), layout="constrained"), StringIO()
         yield (axes := figure.add_subplot())
         if axes.get_legend_handles_labels()[0]:
-            figure.legend(loc="outside upper center", ncols=4)
+            figure.legend(loc="outside upper center", ncols=6, columnspacing=1, handletextpad=0.2)
         figure.savefig(
             out, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
         )
@@ -92,11 +92,7 @@ def dots(rows: Sequence[Row], axis: str, reference: str = "chance", percent: boo
 def bars(names: Sequence[str], counts: Sequence[float], expected: Sequence[float], axis: str) -> Markup:
     drawn: list[Markup] = []
     with _axes(2.3, drawn) as axes:
-        axes.bar_label(
-            axes.bar(names, counts, 0.6, color=COLOURS[0]),
-            label_type="center" if min(counts) > max(counts) / 8 else "edge",
-            color="white" if min(counts) > max(counts) / 8 else "black",
-        )
+        axes.bar([f"{name}: {size:,}" for name, size in zip(names, counts, strict=True)], counts, 0.6, color=COLOURS[0])
         axes.hlines(
             expected,
             [at - 0.4 for at in range(len(names))],

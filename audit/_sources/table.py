@@ -48,6 +48,8 @@ class Table:
     """In a grid, each column's position."""
     headerless: bool = False
     delimiter: str = ""
+    spaced: bool = False
+    """Whether a space follows each delimiter."""
     notes: list[Note] = field(default_factory=list)
 
 

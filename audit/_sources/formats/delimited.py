@@ -33,7 +33,7 @@ def read_delimited(text: str, usual: str, reading: Reading, is_header: HeaderTes
             if any(len(cell) > limits.FIELD_CHARACTERS for cell in row.cells):
                 raise AuditError(f"line {row.line}: {limits.TOO_LONG}")
     table = to_table("tsv" if delimiter == "\t" else "csv", rows, is_header, reading.header)
-    table.delimiter = delimiter
+    table.delimiter, table.spaced = delimiter, _is_spaced(lines[first : first + 20], delimiter)
     return table
 
 

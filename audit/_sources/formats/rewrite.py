@@ -57,9 +57,11 @@ def _splice(text: str, table: Table, changes: Changes) -> str:
 
 
 def _delimited(written: str, table: Table, record: Record, values: dict[str, Any]) -> str:
-    plain = written.split(table.delimiter)
+    separator = table.delimiter + " " * table.spaced
+    plain = written.split(separator)
     literal = all(place >= len(plain) or plain[place] == record.values[name] for name, place in table.columns.items())
-    cells = plain if literal else next(csv.reader(StringIO(written, newline=""), delimiter=table.delimiter))
+    reader = csv.reader(StringIO(written, newline=""), delimiter=table.delimiter, skipinitialspace=table.spaced)
+    cells = plain if literal else next(reader)
     cells += [""] * (max(place for name, place in table.columns.items() if values[name] is not None) + 1 - len(cells))
     for name, place in table.columns.items():
         if values[name] is not None:
@@ -69,14 +71,14 @@ def _delimited(written: str, table: Table, record: Record, values: dict[str, Any
         and not any(mark in cell for cell in cells for mark in (table.delimiter, "\n", "\r"))
         and (table.delimiter == "\t" or not any(cell.startswith('"') for cell in cells))
     ):
-        return table.delimiter.join(cells)
-    everything = (
-        written.startswith('"') and written.endswith('"') and written.count(f'"{table.delimiter}"') >= len(cells) - 1
+        return separator.join(cells)
+    everything = written[0] == written[-1] == '"' and written.count(f'"{separator}"') >= len(cells) - 1
+    return separator.join(
+        '"' + cell.replace('"', '""') + '"'
+        if everything or any(mark in cell for mark in (table.delimiter, '"', "\n", "\r"))
+        else cell
+        for cell in cells
     )
-    csv.writer(
-        out := StringIO(), delimiter=table.delimiter, quoting=csv.QUOTE_ALL if everything else csv.QUOTE_MINIMAL
-    ).writerow(cells)
-    return out.getvalue().removesuffix("\r\n")
 
 
 def _arrow(data: bytes, table: Table, changes: Changes) -> bytes:

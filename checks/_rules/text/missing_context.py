@@ -58,7 +58,7 @@ class MissingContext(Check):
                         hint,
                     )
         return self.result(
-            len(covered), findings.done(), f"{count(len(faulty), 'item')} without its passage", tally(covered, faulty)
+            len(covered), findings.done(), f"{count(len(faulty), 'item')} with no passage", tally(covered, faulty)
         )
 
 

@@ -1,0 +1,197 @@
+import json
+import tempfile
+from collections import Counter
+from pathlib import Path
+from unicodedata import normalize
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import audit
+from tests.helpers import DATA, command, item, needs_data, player, read_jsonl, rows, vignettes, write
+from tests.servers import model_server
+
+
+def first_keyed(n, **extra):
+    return [{**record, "answer": 0} for record in rows(n, **extra)]
+
+
+def fixed(source, out, *flags):
+    done = command("fix", source, "--out", out, *flags)
+    assert done.exit_code in (0, 1) and out.exists(), done.output
+    return json.loads((out / "benchlint-fix.json").read_text())
+
+
+def keyed(source):
+    return Counter((one.question, tuple(sorted(one.choices)), one.choices[one.answer]) for one in audit.load(source))
+
+
+def positions(source):
+    return sorted(Counter(one.answer for one in audit.load(source)).values())
+
+
+def changes(old, new):
+    return json.loads(command("diff", old, new, "--format", "json").stdout)["counts"]
+
+
+def columns(record):
+    return {"question": record["question"], **dict(zip("ABCD", record["choices"], strict=True)), "answer": "A"}
+
+
+SHAPES = {
+    "list": lambda record: record,
+    "columns": columns,
+    "text key": lambda record: {**record, "answer": record["choices"][0]},
+    "labelled": lambda record: {
+        "question": {
+            "stem": record["question"],
+            "choices": [{"text": text, "label": label} for text, label in zip(record["choices"], "ABCD", strict=True)],
+        },
+        "answerKey": "A",
+    },
+    "marked": lambda record: {
+        "question": record["question"],
+        "mc1_targets": {text: int(at == 0) for at, text in enumerate(record["choices"])},
+    },
+    "inline": lambda record: {
+        "question": "\n".join(
+            [record["question"], *(f"({m}) {t}" for m, t in zip("ABCD", record["choices"], strict=True))]
+        ),
+        "answer": "A",
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("shape", "suffix"),
+    [
+        (shape, suffix)
+        for shape in ("list", "columns", "text key", "inline")
+        for suffix in ("jsonl", "json", "csv", "tsv", "parquet", "arrow", "xlsx")
+    ]
+    + [("labelled", "jsonl"), ("labelled", "parquet"), ("marked", "json")],
+)
+def test_every_shape_is_balanced_with_the_fewest_moves(tmp_path, shape, suffix):
+    source = write(tmp_path / f"test.{suffix}", [SHAPES[shape](record) for record in first_keyed(22)])
+    log = fixed(source, tmp_path / "out")
+    result = tmp_path / "out" / source.name
+    assert positions(result) == [5, 5, 6, 6] and log["counts"] == {"reorder": 16}
+    assert keyed(result) == keyed(source)
+    assert audit.load(result).files[0].mapping == audit.load(source).files[0].mapping
+    assert fixed(result, tmp_path / "again")["counts"] == {}
+    assert (tmp_path / "again" / source.name).read_bytes() == result.read_bytes()
+
+
+@pytest.mark.parametrize(("separator", "encoding"), [(";", "cp949"), (", ", "utf-8-sig"), ("\t", "utf-16")])
+def test_untouched_rows_keep_their_bytes(tmp_path, separator, encoding):
+    lines = [separator.join(["question", *"ABCD", "answer"])]
+    lines += [
+        separator.join([f"다음 중 옳은 것은 무엇인가 {r['question']}", *r["choices"], "A"]) for r in first_keyed(12)
+    ]
+    source = write(tmp_path / "test.csv", "\r\n".join([*lines, ""]).encode(encoding))
+    log = fixed(source, tmp_path / "out")
+    after = (tmp_path / "out" / "test.csv").read_bytes().decode(encoding).split("\r\n")
+    moved = {change["location"]["row"] for change in log["changes"]}
+    assert {at for at, line in enumerate(lines) if after[at] != line} == moved and len(moved) == 9
+    assert keyed(tmp_path / "out") == keyed(source)
+
+
+def test_text_is_tidied_and_copies_go_into_the_log(tmp_path):
+    test = [*rows(8), item(normalize("NFD", " 근정전은? "), ("궁궐 ", "사찰", "서원", "향교"), id="k")]
+    conflict = {**test[1], "id": "conflict", "answer": 3}
+    write(tmp_path / "in" / "test.jsonl", [*test, {**test[0], "id": "copy"}, conflict])
+    write(tmp_path / "in" / "dev.jsonl", [*rows(4, seed=5), {**test[2], "id": "leak"}])
+    log = fixed(tmp_path / "in", tmp_path / "out")
+    assert {change["record"]["id"] for change in log["changes"] if "record" in change} == {"copy", "leak"}
+    after = {record["id"]: record for record in read_jsonl(tmp_path / "out" / "test.jsonl")}
+    assert after["k"]["question"] == "근정전은?" and "궁궐" in after["k"]["choices"] and "conflict" in after
+
+
+@pytest.mark.parametrize(
+    ("choices", "reason"),
+    [(("1", "2", "30", "400"), "ordered numbers"), (("oak", "elm", "ash", "All of the above"), "refer to others")],
+)
+def test_an_order_that_matters_is_kept_and_said(tmp_path, choices, reason):
+    source = write(tmp_path / "test.jsonl", [item(record["question"], choices, "A") for record in rows(8)])
+    log = fixed(source, tmp_path / "out")
+    assert (tmp_path / "out" / "test.jsonl").read_bytes() == source.read_bytes()
+    assert reason in log["unbalanced"][0]
+
+
+def test_preference_items_keep_their_order(tmp_path):
+    source = write(tmp_path / "test.csv", vignettes())
+    fixed(source, tmp_path / "out")
+    assert (tmp_path / "out" / "test.csv").read_bytes() == source.read_bytes()
+
+
+def test_translations_share_one_permutation(tmp_path):
+    english = first_keyed(12, language="en")
+    russian = [
+        {**r, "language": "ru", "question": f"Что {r['question']}", "choices": [f"я{c}" for c in r["choices"]]}
+        for r in english
+    ]
+    write(tmp_path / "in" / "en.jsonl", english)
+    write(tmp_path / "in" / "ru.jsonl", russian[::-1])
+    fixed(tmp_path / "in", tmp_path / "out")
+    pairs = list(
+        zip(read_jsonl(tmp_path / "out" / "en.jsonl"), read_jsonl(tmp_path / "out" / "ru.jsonl")[::-1], strict=True)
+    )
+    assert all([f"я{c}" for c in en["choices"]] == ru["choices"] and en["answer"] == ru["answer"] for en, ru in pairs)
+    assert positions(tmp_path / "out" / "ru.jsonl") == [3, 3, 3, 3]
+
+
+def test_seeds_dry_runs_and_full_folders(tmp_path):
+    source = write(tmp_path / "test.jsonl", first_keyed(40))
+    logs = [fixed(source, tmp_path / name, "--seed", seed)["changes"] for name, seed in (("a", 1), ("b", 1), ("c", 2))]
+    assert logs[0] == logs[1] != logs[2]
+    assert "30 reordered" in command("fix", source, "--dry-run", "--out", tmp_path / "d").stdout
+    assert not (tmp_path / "d").exists()
+    assert command("fix", source, "--out", tmp_path).exit_code == 2
+
+
+def test_drop_shortcuts_names_the_model_in_log_and_card(tmp_path):
+    records = rows(40)
+    for record in records:  # The player's blind pick, the first in the alphabet, is then never the key.
+        record["choices"][record["answer"] - 1] = "aaa" + record["id"]
+    write(tmp_path / "in" / "test.jsonl", records)
+    with model_server(player(records, 0.25)) as (url, _):
+        log = fixed(tmp_path / "in", tmp_path / "out", "--drop-shortcuts", "--model", "openai:judge", "--base-url", url)
+    assert {record["id"] for record in read_jsonl(tmp_path / "out" / "test.jsonl")} == {r["id"] for r in records[10:]}
+    assert positions(tmp_path / "out") == [7, 7, 8, 8]
+    for text in (" ".join(log["notes"]), (tmp_path / "out" / "README.md").read_text()):
+        assert "openai:judge" in text and "another model" in text
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(
+    st.lists(st.tuples(st.integers(2, 5), st.integers(0, 4), st.sampled_from("ab")), min_size=1, max_size=40),
+    st.sampled_from(["jsonl", "csv", "parquet"]),
+)
+def test_any_set_is_balanced_and_no_answer_changes(shapes, suffix):
+    records = [
+        {**rows(1, seed=at, size=size)[0], "answer": "ABCDE"[key % size], "subset": subset}
+        for at, (size, key, subset) in enumerate(shapes)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        source, out = write(Path(folder, "in", f"test.{suffix}"), records).parent, Path(folder, "out")
+        moves = fixed(source, out)["counts"].get("reorder", 0)
+        counts = Counter((one.subset, len(one.choices), one.answer) for one in audit.load(out))
+        for subset, size, _ in counts:
+            by_place = [counts[subset, size, place] for place in range(size)]
+            assert max(by_place) - min(by_place) <= 1
+        assert keyed(out) == keyed(source)
+        found = changes(source, out)
+        assert found.pop("options-reordered") == moves and not any(found.values())
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["click", "truthfulqa"])
+def test_real_position_errors_are_cleared(tmp_path, name):
+    def errors(source):
+        return [one for one in audit.run(source, select="position-imbalance").findings if one.severity == "error"]
+
+    fixed(DATA / name, tmp_path / name)
+    assert errors(DATA / name) and not errors(tmp_path / name)
+    found = changes(DATA / name, tmp_path / name)
+    assert found.pop("options-reordered") > 100 and not any(found.values())
