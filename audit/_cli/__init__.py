@@ -18,6 +18,7 @@ from audit._cli.explain import explain
 from audit._cli.export import export
 from audit._cli.fix import fix
 from audit._cli.init import init
+from audit._cli.study import study
 
 
 class _Commands(click.Group):
@@ -44,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[card, check, diff, explain, export, fix, init],
+    commands=[card, check, diff, explain, export, fix, init, study],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="benchlint", prog_name="benchlint")

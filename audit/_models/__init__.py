@@ -1,11 +1,10 @@
 """Model back ends. Each is imported only when it is chosen."""
 
-from checks._core import AuditError, Encoder, Model, Progress, silent
+from audit._models.backend import CachedModel
+from checks._core import AuditError, Encoder, Progress, silent
 
 
-def open_model(spec: str, base_url: str | None = None, progress: Progress = silent) -> Model:
-    from audit._models.backend import CachedModel
-
+def open_model(spec: str, base_url: str | None = None, progress: Progress = silent) -> CachedModel:
     kind, _, name = spec.partition(":")
     if kind == "openai" and name:
         from audit._models.remote import RemoteBackend

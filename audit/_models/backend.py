@@ -8,6 +8,7 @@ from typing import Protocol
 
 from audit._models.store import key_of, open_store
 from checks._core import Progress, Prompt, Reply
+from checks._measures.findings import grouped
 
 Stream = Generator[tuple[int, Reply], None, None]
 
@@ -38,27 +39,38 @@ class CachedModel:
         return self._backend.methods
 
     def ask(self, prompts: Sequence[Prompt]) -> Sequence[Reply]:
-        # A continuation's score does not depend on the others, so rotations of them are one request.
-        sorted_prompts = [
-            replace(prompt, continuations=tuple(sorted(prompt.continuations)), temperature=float(prompt.temperature))
-            for prompt in prompts
-        ]
+        replies = dict(self.stream(prompts))
+        return [replies[at] for at in range(len(prompts))]
+
+    def stream(self, prompts: Sequence[Prompt]) -> Stream:
+        """Each prompt's index and reply: the cached ones first, the others once they are saved."""
+        places = grouped(range(len(prompts)), lambda at: _canonical(prompts[at]))
         identity = dict(self.identity)
-        keys = {prompt: key_of("reply", identity, asdict(prompt)) for prompt in dict.fromkeys(sorted_prompts)}
+        keys = {prompt: key_of("reply", identity, asdict(prompt)) for prompt in places}
+
+        def spread(asked: Prompt, reply: Reply) -> list[tuple[int, Reply]]:
+            return [(at, _in_order(reply, asked, prompts[at])) for at in places[asked]]
+
         with open_store() as store:
             stored = store.get(list(keys.values()))
-            replies = {prompt: Reply(**json.loads(stored[key])) for prompt, key in keys.items() if key in stored}
-            if missing := [prompt for prompt in keys if prompt not in replies]:
+            for prompt, key in keys.items():
+                if key in stored:
+                    yield from spread(prompt, Reply(**json.loads(stored[key])))
+            if missing := [prompt for prompt, key in keys.items() if key not in stored]:
                 with (
                     self._progress(identity["name"], len(missing)) as advance,
                     closing(self._backend.stream(missing)) as stream,
                 ):
                     for index, reply in stream:
-                        replies[missing[index]] = reply
                         if reply.error is None:
                             store.put([(keys[missing[index]], json.dumps(asdict(reply)).encode())])
                         advance(1)
-        return [_in_order(replies[asked], asked, prompt) for asked, prompt in zip(sorted_prompts, prompts, strict=True)]
+                        yield from spread(missing[index], reply)
+
+
+def _canonical(prompt: Prompt) -> Prompt:
+    """A continuation's score does not depend on the others, so rotations of them are one request."""
+    return replace(prompt, continuations=tuple(sorted(prompt.continuations)), temperature=float(prompt.temperature))
 
 
 def _in_order(reply: Reply, asked: Prompt, wanted: Prompt) -> Reply:

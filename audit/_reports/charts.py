@@ -102,3 +102,35 @@ def bars(names: Sequence[str], counts: Sequence[float], expected: Sequence[float
         )
         axes.set_ylabel(axis)
     return drawn[0]
+
+
+def plane(points: Mapping[str, tuple[Point, Point]], across: str, up: str) -> Markup:
+    """Numbered marks with intervals both ways, and their names in a key beside them."""
+    drawn: list[Markup] = []
+    with _axes(max(4.2, 0.8 + 0.17 * len(points)), drawn) as axes:
+        for number, (x, y) in enumerate(points.values(), 1):
+            axes.plot(x.interval or (), [y.value] * 2, [x.value] * 2, y.interval or (), color="#b5cfe0", linewidth=1)
+            axes.plot(x.value, y.value, "o", color=COLOURS[0], markersize=12, zorder=3 + number)
+            axes.annotate(
+                number, (x.value, y.value), color="white", ha="center", va="center", size=7, zorder=3 + number
+            )
+        key = "\n".join(f"{number}  {label(name)}" for number, name in enumerate(points, 1))
+        axes.annotate(key, (1.03, 1), xycoords="axes fraction", va="top", size=8, linespacing=1.4)
+        axes.set(xlabel=label(across), ylabel=label(up))
+        axes.grid()
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(PercentFormatter(1, 0))
+    return drawn[0]
+
+
+def slopes(levels: Sequence[str], ranks: Mapping[str, Sequence[float]]) -> Markup:
+    """A line for each name through its ranks, labelled at its end."""
+    drawn: list[Markup] = []
+    with _axes(1.1 + 0.2 * len(ranks), drawn) as axes:
+        for place, name in enumerate(sorted(ranks, key=lambda name: ranks[name][-1])):
+            colour = COLOURS[place % len(COLOURS)]
+            axes.plot(ranks[name], marker="o", markersize=3, color=colour, linewidth=1.1)
+            axes.annotate(label(name), (1.01, place + 1), xycoords=("axes fraction", "data"), va="center", color=colour)
+        axes.set_xticks(range(len(levels)), list(map(label, levels)), rotation=20 * (len(levels) > 4))
+        axes.set(ylim=(len(ranks) + 0.5, 0.5), yticks=range(1, len(ranks) + 1, 1 + len(ranks) // 12), ylabel="rank")
+    return drawn[0]

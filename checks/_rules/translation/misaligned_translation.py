@@ -38,8 +38,8 @@ class MisalignedTranslation(Check):
     """
 
     id = "misaligned-translation"
-    row_margin: float = 0.1
-    option_margin: float = 0.1
+    row_margin: float = 0.13
+    option_margin: float = 0.16
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         paired = pairing(benchmark)

@@ -1,0 +1,1 @@
+"""Administering a value-orientation instrument, and analysing how stable its results are."""
