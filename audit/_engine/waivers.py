@@ -3,6 +3,7 @@
 A fingerprint reads `CHECK:HASH`. A statistic's ends in `@SIZE`, so that a waiver also records how bad it was.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,10 +21,13 @@ class Accepted(NamedTuple):
     reason: str
     origin: str
     in_baseline: bool = False
+    times: int | None = None
+    """How many findings may share the fingerprint, as two unread files of one name do. None: any number."""
 
 
 def signed(check: str, finding: Finding) -> Finding:
-    size = "" if finding.size is None else f"@{finding.size:.4g}"
+    # A count is kept whole: rounded down, it would be worse than its own waiver.
+    size = "" if finding.size is None else f"@{finding.size:.{4 if finding.size < 1 else 12}g}"
     return replace(
         finding,
         fingerprint=f"{check}:{finding.fingerprint}{size}",
@@ -50,7 +54,7 @@ class Waivers:
         self._by_stem = {
             name: max(entries, key=lambda entry: _allowed_size(entry.fingerprint)) for name, entries in same.items()
         }
-        self._used: set[str] = set()
+        self._used: Counter[str] = Counter()
 
     def apply(self, result: CheckResult) -> CheckResult:
         if not self._all:
@@ -63,7 +67,12 @@ class Waivers:
     def _judge(self, check: str, finding: Finding) -> list[Finding]:
         parts = [judged for part in finding.parts for judged in self._judge(check, part)]
         if entry := self._by_stem.get(stem(finding.fingerprint)):
-            self._used.add(stem(finding.fingerprint))
+            self._used[stem(finding.fingerprint)] += 1
+            if entry.times is not None and self._used[stem(finding.fingerprint)] > entry.times:
+                message = (
+                    f"{finding.message} There are more like it than the {entry.times:,} accepted in {entry.origin}."
+                )
+                return [replace(finding, message=message)]
             if finding.size is None or finding.size <= _allowed_size(entry.fingerprint) + _SLACK:
                 return [replace(finding, waiver=entry.reason)]
             return [

@@ -97,3 +97,20 @@ def test_a_bad_baseline_is_refused(tmp_path, content):
     path = tmp_path / "b.json" if content is None else write(tmp_path / "b.json", content)
     done = command("check", "sample:heritage", "--baseline", path)
     assert done.exit_code == 2 and "b.json" in done.stderr
+
+
+def test_a_baseline_accepts_only_as_many_like_findings_as_it_saw(tmp_path):
+    data, baseline = tmp_path / "data", tmp_path / "baseline.json"
+    write(data / "a" / "test.jsonl", rows(8))
+    for name in "bc":
+        write(data / name / "test.jsonl", "{broken\n")
+    assert command("check", data, "--write-baseline", baseline).exit_code == 0
+    assert command("check", data, "--baseline", baseline).exit_code == 0
+    write(data / "d" / "test.jsonl", "{broken\n")
+    assert command("check", data, "--baseline", baseline).exit_code == 1
+
+
+def test_a_large_spread_is_not_worse_than_itself(profile):
+    records, limit = skewed(10_001, 10_001), "[checks.position-imbalance]\nmax_spread = 1\n"
+    (finding,) = audit.run(records, select="position-imbalance", profile=profile(limit)).findings
+    assert audit.run(records, select="position-imbalance", profile=profile(limit + waiver(finding))).ok
