@@ -37,4 +37,8 @@ def diff(old: str, new: str, profile: str | None, form: str, fail_on: tuple[str,
     found = compare(*reports)
     click.echo(getattr(diff_formats, f"as_{form}")(found), nl=False)
     counts = {**found.counts, "stale-translation": len(found.stale), "any": len(found.changes)}
-    raise SystemExit(int(any(counts[kind] for kind in kinds)))
+    if any(counts[kind] for kind in kinds):
+        raise SystemExit(1)
+    if kinds and found.newly_invalid:
+        row = found.newly_invalid[0]
+        raise AuditError(f"--fail-on cannot judge a row that has become invalid. {row.location}: {row.message}")

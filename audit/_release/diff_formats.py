@@ -1,5 +1,6 @@
 """A diff as terminal text, JSON, or Markdown release notes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from os.path import commonpath
@@ -56,13 +57,15 @@ def as_json(diff: Diff) -> str:
     )
 
 
-def _describe(change: Change) -> str:
+def _describe(change: Change, multilingual: bool) -> str:
     item, before, after = change.item, change.before, change.after
-    name = f"{item.id if item.own_id else item.location}{f' ({item.subset})' if item.subset and item.own_id else ''}"
+    details = ", ".join(filter(None, [item.subset if item.own_id else None, item.language if multilingual else None]))
+    name = f"{item.id if item.own_id else item.location}{f' ({details})' if details else ''}"
     if change.kind in ("added", "removed", "options-reordered"):
         return f"{name}: {quote(item.question)}"
     if change.kind == "options-changed":
-        before, after = [one for one in before if one not in after], [one for one in after if one not in before]
+        was, now = Counter(before), Counter(after)
+        before, after = list((was - now).elements()), list((now - was).elements())
     if not isinstance(before, str):
         before, after = "; ".join(before), "; ".join(after)
     # In a long text, show where the two part.
@@ -86,7 +89,10 @@ def _headline(diff: Diff) -> list[str]:
 
 
 def _sections(diff: Diff, most: int) -> Iterator[tuple[str, list[str]]]:
-    sections = {kind: [_describe(change) for change in diff.changes if change.kind == kind] for kind in _ORDER}
+    multilingual = len({item.language for item in (*diff.old.items, *diff.new.items)}) > 1
+    sections = {
+        kind: [_describe(change, multilingual) for change in diff.changes if change.kind == kind] for kind in _ORDER
+    }
     sections["translations left behind"] = [
         f"{source.id}: edited in {source.language}, but not in {target.language} ({target.location})"
         for source, target in diff.stale

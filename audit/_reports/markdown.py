@@ -22,7 +22,8 @@ def escape(text: object) -> str:
         ("www.", "www&#46;"),
     ):
         escaped = escaped.replace(mark, entity)
-    return escaped
+    # At the start of a line or a list item, these would begin a heading or a list.
+    return re.sub(r"^(\d+(?=[.)] )|(?=(?:#+|[-+]) ))", r"\1\\", escaped)
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:

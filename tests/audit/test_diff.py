@@ -3,7 +3,7 @@ from copy import deepcopy
 
 import pytest
 
-from tests.helpers import ROOT, command, rows, write
+from tests.helpers import ROOT, command, rows, vignettes, write
 
 
 @pytest.fixture
@@ -80,3 +80,48 @@ def test_fail_on_and_release_notes():
     assert command("diff", versions[0], versions[0], "--fail-on", "any").exit_code == 0
     assert "answer-changed" in command("diff", *versions, "--fail-on", "answer-chnged").stderr
     assert "### Answer-changed (1)" in command("diff", *versions, "--format", "markdown").stdout
+
+
+@pytest.mark.parametrize(
+    ("keyed", "order", "changed"),
+    [
+        ("Both A and B", (0, 2, 1, 3), True),
+        ("Both A and B", (1, 0, 2, 3), False),
+        ("All of the above", (0, 1, 3, 2), True),
+        ("All of the above", (2, 1, 0, 3), False),
+    ],
+)
+def test_a_key_that_refers_to_other_options_is_compared_by_what_it_means(diff, keyed, order, changed):
+    old, choices = rows(8), ["oak", "elm", "ash", keyed]
+    old[0].update(choices=choices, answer=3)
+    new = [{**old[0], "choices": [choices[at] for at in order], "answer": order.index(3)}, *old[1:]]
+    assert kinds(diff(old, new)) == ["answer-changed"] * changed + ["options-reordered"]
+
+
+def test_a_key_that_moves_between_equal_options_is_a_change(diff):
+    old = rows(8)
+    old[0]["choices"][2] = old[0]["choices"][0]
+    assert kinds(diff(old, [{**old[0], "answer": 2}, *old[1:]])) == ["options-reordered"]
+
+
+def test_a_row_that_became_invalid_passes_no_gate(diff):
+    old = rows(8)
+    broken = [{**old[0], "answer": 9}, *old[1:]]
+    assert diff(old, broken, "--fail-on", "answer-changed")["exit"] == 2
+    assert not diff(old[1:], broken)["comparable"]
+    assert diff(broken, broken, "--fail-on", "any")["exit"] == 0
+
+
+def test_preference_items_change_by_slot_and_by_cell(diff):
+    old = vignettes()
+    first, second = (name for name in old[0] if name.lower().startswith("option"))
+    assert not diff(old, [{**old[0], first: old[0][second], second: old[0][first]}, *old[1:]])["comparable"]
+    (change,) = diff(old, [{**old[0], "modality": "judge"}, *old[1:]])["changes"]
+    assert (change["kind"], change["old"], change["new"]) == ("moved", "free/actor", "free/judge")
+
+
+def test_an_id_begins_no_heading_or_list_in_release_notes(tmp_path):
+    old = rows(8)
+    new = [*old, *({**record, "id": name} for record, name in zip(rows(2, seed=1), ("# big", "1. one"), strict=True))]
+    notes = command("diff", write(tmp_path / "a.jsonl", old), write(tmp_path / "b.jsonl", new), "--format", "markdown")
+    assert "- \\# big" in notes.stdout and "- 1\\. one" in notes.stdout
