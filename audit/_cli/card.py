@@ -18,7 +18,7 @@ from audit._cli.shared import base_url_option, limit_option, model_option, notic
 def card(source: str, profile: str | None, write: bool, **options: Any) -> None:
     """Print SOURCE's card with true sizes and a section of measured integrity figures."""
     from audit import _api, _files, _sources
-    from audit._release.card import updated_card
+    from audit._release.card import card_obstacle, updated_card
     from audit._reports.common import printable
     from checks._core import AuditError
 
@@ -26,6 +26,8 @@ def card(source: str, profile: str | None, write: bool, **options: Any) -> None:
     found = benchmark.located[0]
     if write and (source.startswith(("sample:", "hf://")) or not found.is_folder):
         raise AuditError("--write needs a local folder, whose README.md is the card.")
+    if obstacle := card_obstacle(benchmark):
+        raise AuditError(f"the card was left alone, because {obstacle}")
     report = _api.run(benchmark, ignore="card-mismatch", progress=progress, **options)
     if broken := [f"{result.check}: {result.reason}" for result in report.results if result.status == "error"]:
         raise AuditError(f"the card was left alone, because {broken[0]}")

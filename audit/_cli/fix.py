@@ -53,6 +53,8 @@ def fix(
         raise click.UsageError("give --out DIR, or --dry-run.")
     if drop_shortcuts != bool(model):
         raise click.UsageError("--drop-shortcuts and --model go together.")
+    if out and not dry_run and out.resolve() == Path.cwd():
+        raise click.UsageError("--out is replaced by the copy, so it cannot be the working folder. Name a new one.")
     benchmark = _sources.load_sources(sources, profile)
     with TemporaryDirectory() if dry_run or out is None else _files.new_folder(out) as folder:
         plan = make_plan(benchmark, seed, _models.open_model(model, base_url, progress) if model else None)
@@ -63,6 +65,11 @@ def fix(
         f"Dry run. Rows: {done}." if dry_run else f"Wrote {out}, with a log in {FIX_LOG}. Rows: {done}.",
         *log["notes"],
     ]
+    for found in benchmark.located if out and not dry_run else ():
+        if out and found.is_folder and out.resolve().is_relative_to(found.root.resolve()):
+            lines.append(
+                f"{out} lies inside {found.name}. Move it, or an audit of {found.name} may read both versions."
+            )
     lines += [f"Not balanced: {line}" for line in log["unbalanced"][:_MOST_UNBALANCED]]
     if more := log["unbalanced"][_MOST_UNBALANCED:]:
         lines.append(f"Not balanced either: {len(more):,} more groups, listed in the log.")

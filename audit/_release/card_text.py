@@ -12,6 +12,10 @@ from checks._core import AuditError, Benchmark, CheckResult, Report, digest
 from checks._measures.text import texts
 
 START, END = "<!-- benchlint:start -->", "<!-- benchlint:end -->"
+_CODE_OR_MARKER = re.compile(
+    rf"^ {{0,3}}(?P<fence>```|~~~)[^`\n]*\n.*?^ {{0,3}}(?P=fence)|`[^`\n]+`|(?P<marker>{START}|{END})",
+    re.DOTALL | re.MULTILINE,
+)
 _METHODS = {
     "incomplete-design": "count of items in each cell",
     "polarity-partition": "count by axis and slot",
@@ -75,15 +79,23 @@ def integrity_section(report: Report, remarks: Sequence[str] = (), sizes: Sequen
     return "\n".join(lines)
 
 
+def section_span(card: str) -> tuple[int, int] | None:
+    """Where the marked section stands. Markers that are quoted as code are the author's own text."""
+    marks = [match for match in _CODE_OR_MARKER.finditer(card) if match["marker"]]
+    if not marks:
+        return None
+    if [match["marker"] for match in marks] != [START, END]:
+        raise AuditError(f"the card must have one {START} followed by one {END}, or neither.")
+    return marks[0].start(), marks[1].end()
+
+
 def with_section(card: str, section: str) -> str:
     """Replace the marked section, or add it at the end."""
     newline = "\r\n" if "\r\n" in card else "\n"
     section = section.replace("\n", newline)
-    if (card.count(START), card.count(END)) == (0, 0):
-        return card + (newline * (2 - card.endswith("\n")) if card else "") + section + newline
-    if (card.count(START), card.count(END)) != (1, 1) or card.index(START) > card.index(END):
-        raise AuditError(f"the card must have one {START} followed by one {END}, or neither.")
-    return card[: card.index(START)] + section + card[card.index(END) + len(END) :]
+    if span := section_span(card):
+        return card[: span[0]] + section + card[span[1] :]
+    return card + (newline * (2 - card.endswith("\n")) if card else "") + section + newline
 
 
 def with_metadata(front: str, body: str, metadata: Mapping[str, Any]) -> str:

@@ -1,11 +1,13 @@
 """Carrying out a plan on the records, and logging each change."""
 
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from audit._profile import Columns
+from audit._release.fixed_order import NAMES_AN_OPTION, trimming_merges
 from audit._release.plan import Plan
 from audit._sources import Loaded
 from audit._sources.layouts import Layout
@@ -18,6 +20,9 @@ from checks._measures.findings import grouped
 from checks._measures.text import letter, listed, texts, tidy
 
 _SURE = 0.9
+_ENOUGH = 10
+"""So many cells do not agree with the key by chance."""
+_PER_OPTION = re.compile(r"(.+?)[\W_]?[A-Ja-j\d]")
 
 
 @dataclass
@@ -39,6 +44,7 @@ class _Companions:
 
 def make_edits(benchmark: Loaded, plan: Plan) -> Edits:
     edits, siblings = Edits(), {part.shown: part.layouts for part in benchmark.parts}
+    spared = []
     companions = {
         name: _companions(benchmark.layouts[items[0]], siblings[items[0].location.file], items)
         for name, items in grouped(benchmark.items, lambda item: id(benchmark.layouts[item])).items()
@@ -63,7 +69,9 @@ def make_edits(benchmark: Loaded, plan: Plan) -> Edits:
         untidy = any(
             text != tidy(text) for item in items for text in (item.context, item.question, *item.choices, *item.answers)
         )
-        if order or untidy:
+        if any(map(trimming_merges, items)):
+            spared.append(location)
+        elif order or untidy:
             rows[row] = values = deepcopy(dict(items[0].fields))
             for item in items:
                 _edit(values, benchmark, item, order, companions.get(id(benchmark.layouts[item])))
@@ -76,6 +84,10 @@ def make_edits(benchmark: Loaded, plan: Plan) -> Edits:
             edits.log.append(
                 {"action": "reorder", **entry, "order": order, "key": [letter(was), letter(order.index(was))]}
             )
+    if spared:
+        edits.notes.append(
+            f"Left as written, since options differ only in whitespace or Unicode form: {listed(spared, 3)}."
+        )
     if moved := sorted(
         {
             str(name)
@@ -85,7 +97,8 @@ def make_edits(benchmark: Loaded, plan: Plan) -> Edits:
     ):
         edits.notes.append(f"These columns follow the options' order, and were changed with it: {listed(moved)}.")
     if stale := sorted({name for found in companions.values() for name in found.stale}):
-        edits.notes.append(f"These columns may name options by place, and were left as they were: {listed(stale)}.")
+        stale = [f"{name} (in some files)" if name in moved else name for name in stale]
+        edits.notes.append(f"These columns may name options by place, and were left as they were: {listed(stale, 12)}.")
     return edits
 
 
@@ -135,13 +148,18 @@ def _companions(layout: Layout, siblings: list[Layout], items: list[Item]) -> _C
     }
     records = [dict(item.fields) for item in items]
     options = [shape.read(record) for record in records]
-    for name in (name for name in dict.fromkeys(name for record in records for name in record) if name not in used):
+    others = [name for name in dict.fromkeys(name for record in records for name in record) if name not in used]
+    # Such as rationale_A to rationale_D.
+    for series in grouped(filter(None, map(_PER_OPTION.fullmatch, others)), lambda match: match[1]).values():
+        if len(series) == max(len(item.choices) for item in items):
+            found.stale.extend(match[0] for match in series)
+    for name in others:
         cells = [record.get(name) for record in records]
         if all(isinstance(cell, dict) and list(cell) == [str(column) for column in shape.columns] for cell in cells):
             found.parallel.append(name)
         elif all(
             isinstance(cell, list) and len(cell) == len(item.choices) for cell, item in zip(cells, items, strict=True)
-        ):
+        ) or any(_by_place(cell, item) for cell, item in zip(cells, items, strict=True)):
             found.stale.append(name)
         filled = [
             (cell, own, item)
@@ -155,12 +173,22 @@ def _companions(layout: Layout, siblings: list[Layout], items: list[Item]) -> _C
         )
         if best and best.fit >= _SURE and best.keys.encoding != "option text" and not best.keys.plural:
             agreeing = sum(best.keys.attempt(cell, own) == item.keys for cell, own, item in filled)
+            named = any(word in name.lower() for word in ("answer", "label", "gold", "correct", "key"))
             # A column of zeros agrees with keys that are all first, and says nothing by that.
-            telling = len({item.keys for *_, item in filled}) > 1 or any(
-                word in name.lower() for word in ("answer", "label", "gold", "correct", "key")
-            )
-            if agreeing == len(filled) == len(items) and telling:
+            telling = named or len({item.keys for *_, item in filled}) > 1
+            if telling and agreeing == len(filled) >= min(_ENOUGH, len(items)):
                 found.keys.append(best.keys)
-            elif len({as_text(cell) for cell, *_ in filled}) > 1:
+            elif named or len({as_text(cell) for cell, *_ in filled}) > 1:
                 found.stale.append(name)
     return found
+
+
+def _by_place(cell: Any, item: Item) -> bool:
+    """Whether text names an option, as an explanation does, or lists them, as a ready-made prompt does."""
+    return isinstance(cell, str) and (
+        bool(NAMES_AN_OPTION.search(cell))
+        or all(
+            f"{letter(at)}. {text}" in cell or f"{letter(at)}) {text}" in cell
+            for at, text in enumerate(item.choices[:2])
+        )
+    )

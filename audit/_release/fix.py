@@ -11,8 +11,9 @@ from typing import Any
 
 from audit import _api
 from audit._files import write_file
-from audit._release.card import FIX_LOG, filter_remarks, filters, updated_card, with_true_sizes
-from audit._release.card_text import START
+from audit._profile import FILE_NAME
+from audit._release.card import FIX_LOG, card_obstacle, filter_remarks, filters, updated_card, with_true_sizes
+from audit._release.card_text import section_span
 from audit._release.edits import Edits, make_edits
 from audit._release.plan import Plan
 from audit._reports.common import to_json, version
@@ -30,15 +31,16 @@ def write_fixed(benchmark: Loaded, plan: Plan, seed: int, folder: Path) -> dict[
     """Fill `folder`, and return the log."""
     edits = make_edits(benchmark, plan)
     targets = _targets(benchmark, folder)
+    edits.notes += _left_aside(benchmark)
     _copy_the_rest(benchmark, folder)
     for path, parts in grouped(benchmark.parts, lambda part: part.entry.path).items():
         data = read_bytes(path)
         if hashlib.sha256(data).hexdigest() != parts[0].sha256:
             raise AuditError(f"{path} changed while it was being repaired. Run fix again.")
         changes = [(part.table, edits.rows[part.shown]) for part in parts if edits.rows.get(part.shown)]
-        if sum(values is None for _, rows in changes for values in rows.values()) == sum(
-            len(part.table.records) for part in parts
-        ):
+        gone = sum(values is None for _, rows in changes for values in rows.values())
+        # A folder from save_to_disk lists its files, and would not load without one.
+        if gone == sum(len(part.table.records) for part in parts) and not path.with_name("state.json").exists():
             edits.notes.append(f"Every row of {parts[0].entry.shown} was dropped, so the file is left out.")
             targets[path].unlink(missing_ok=True)
             continue
@@ -51,28 +53,53 @@ def write_fixed(benchmark: Loaded, plan: Plan, seed: int, folder: Path) -> dict[
     fixed = reread(benchmark, folder)
     _verify(benchmark, plan, fixed)
     card = fixed.located[0].card
-    if log["filters"] or (card and START in card.text):
+    if obstacle := card_obstacle(fixed):
+        text = card.text if card else ""
+        if card:
+            log["notes"].append(f"The card was left alone, because {obstacle}")
+    elif log["filters"] or (card and section_span(card.text)):
         text = updated_card(fixed, _api.run(fixed, ignore="card-mismatch", seed=seed))
     else:
         text = with_true_sizes(fixed)
     if text != (card.text if card else ""):
         write_file(folder / "README.md", text.encode("utf-8", "surrogateescape"))
         log["notes"].append("The card was brought up to date.")
-        write_file(folder / FIX_LOG, to_json(log))
+    write_file(folder / FIX_LOG, to_json(log))
     return log
+
+
+def _left_aside(benchmark: Loaded) -> list[str]:
+    """Notes on files that were not read. One that cannot come along stops the repair, since the copy would pass without it."""
+    unread = [remark for remark in benchmark.remarks if remark.rule in ("unread", "copy")]
+    if _whole_folder(benchmark):
+        names = [remark.location.file for remark in unread] + benchmark.located[0].unlisted
+        return [f"Not read, and so not repaired: {listed(names)}."] if names else []
+    if broken := [remark for remark in unread if remark.severity == "error"]:
+        raise AuditError(f"{broken[0].location}: {broken[0].message} Nothing was written. {broken[0].hint}")
+    notes = [f"Not read, and so not repaired: {listed([remark.location.file for remark in unread])}."] if unread else []
+    if Path(benchmark.profile.origin or "").name == FILE_NAME:
+        notes.append(
+            f"The profile {benchmark.profile.origin} was not copied, and the copy is read rightly only with it."
+        )
+    return notes
+
+
+def _absolute(path: Path) -> Path:
+    """Links are not followed, so that a linked folder keeps its place in the copy."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def _targets(benchmark: Loaded, folder: Path) -> Mapping[Path, Path]:
     paths = [part.entry.path for part in benchmark.parts]
     root = os.path.commonpath(
-        [*(found.root.resolve() for found in benchmark.located), *(path.parent.resolve() for path in paths)]
+        [*(_absolute(found.root) for found in benchmark.located), *(_absolute(path).parent for path in paths)]
     )
-    return {path: folder / (path.parent.resolve() / path.name).relative_to(root) for path in paths}
+    return {path: folder / _absolute(path).relative_to(root) for path in paths}
 
 
 def _whole_folder(benchmark: Loaded) -> bool:
     found = benchmark.located[0]
-    inside = all(part.entry.path.parent.resolve().is_relative_to(found.root.resolve()) for part in benchmark.parts)
+    inside = all(_absolute(part.entry.path).is_relative_to(_absolute(found.root)) for part in benchmark.parts)
     return len(benchmark.located) == 1 and found.is_folder and inside
 
 
@@ -80,11 +107,16 @@ def _copy_the_rest(benchmark: Loaded, folder: Path) -> None:
     """A folder's card, licence, profile and other files come along; hidden folders such as .git do not."""
     if not _whole_folder(benchmark):
         return
-    root = benchmark.located[0].root
-    for parent, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+    root, seen = benchmark.located[0].root, {folder.resolve()}
+    for parent, folders, names in os.walk(root, followlinks=True):
+        if (real := Path(parent).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         for path in (Path(parent, name) for name in names):
-            if path.is_file():
+            # `datasets` would serve a cached `map` of the old rows in place of the new ones.
+            if path.is_file() and not path.match("cache-*.arrow"):
                 (target := folder / path.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, target)
 

@@ -1,10 +1,12 @@
 """Deciding what `fix` changes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from audit._release.balance import Stuck, Unit, rebalance
+from audit._release.balance import Stuck, rebalance
+from audit._release.fixed_order import FixedOrder, Unit
 from audit._sources import Loaded
 from checks._core import AuditError, Item, Model
 from checks._measures.answering import ask_rotations, askable, pick_method
@@ -14,6 +16,9 @@ from checks._measures.text import texts
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
 
 _MOST_LOST = 0.1
+_MEDIA = re.compile(
+    r"(?<![a-z])(?:image|img|picture|photo|figure|diagram|audio|video|table|이미지|그림|사진|изображени)"
+)
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,8 @@ def make_plan(benchmark: Loaded, seed: int, model: Model | None) -> Plan:
 
 
 def _copies(benchmark: Loaded, units: Sequence[Unit]) -> dict[Item, tuple[str, Item | None]]:
-    """Copies with another key, or in another cell of a design, are for a person to judge."""
-    known = texts(benchmark)
+    """Copies with another key or picture, or in another cell of a design, are for a person to judge."""
+    known, fixed = texts(benchmark), FixedOrder(benchmark)
     dropped: dict[Item, tuple[str, Item | None]] = {}
 
     def identity(unit: Unit) -> tuple[Any, ...]:
@@ -62,6 +67,7 @@ def _copies(benchmark: Loaded, units: Sequence[Unit]) -> dict[Item, tuple[str, I
             text.identity,
             item.language if len(unit) > 1 else None,
             cell,
+            tuple(repr(value) for name, value in item.fields.items() if _MEDIA.search(str(name).lower())),
             item.counted is not None and text.options[item.counted],
         )
 
@@ -70,7 +76,9 @@ def _copies(benchmark: Loaded, units: Sequence[Unit]) -> dict[Item, tuple[str, I
         kept = {split: max(same, key=len) for split, same in grouped(group, lambda unit: unit[0].split).items()}
         for unit in group if len(group) > 1 else ():
             leaked = unit[0].split == "dev" and "test" in kept
-            if (stays := kept["test" if leaked else unit[0].split]) is not unit:
+            stays = kept["test" if leaked else unit[0].split]
+            # An invalid row stays, and without its source it would pair with another row, or with none.
+            if stays is not unit and not fixed.has_invalid_translation(unit):
                 dropped |= dict.fromkeys(unit, ("dev-copy" if leaked else "duplicate", stays[0]))
     return dropped
 

@@ -43,6 +43,9 @@ SHAPES = {
     "list": lambda record: record,
     "columns": columns,
     "text key": lambda record: {**record, "answer": record["choices"][0]},
+    "key in a list": lambda record: {**record, "answer": [0]},
+    "text key in a list": lambda record: {**record, "answer": record["choices"][:1]},
+    "mask": lambda record: {**record, "answer": [1, 0, 0, 0]},
     "labelled": lambda record: {
         "question": {
             "stem": record["question"],
@@ -70,7 +73,8 @@ SHAPES = {
         for shape in ("list", "columns", "text key", "inline")
         for suffix in ("jsonl", "json", "csv", "tsv", "parquet", "arrow", "xlsx")
     ]
-    + [("labelled", "jsonl"), ("labelled", "parquet"), ("marked", "json")],
+    + [("labelled", "jsonl"), ("labelled", "parquet"), ("marked", "json")]
+    + [("key in a list", "jsonl"), ("key in a list", "csv"), ("text key in a list", "parquet"), ("mask", "jsonl")],
 )
 def test_every_shape_is_balanced_with_the_fewest_moves(tmp_path, shape, suffix):
     source = write(tmp_path / f"test.{suffix}", [SHAPES[shape](record) for record in first_keyed(22)])
@@ -195,3 +199,132 @@ def test_real_position_errors_are_cleared(tmp_path, name):
     assert errors(DATA / name) and not errors(tmp_path / name)
     found = changes(DATA / name, tmp_path / name)
     assert found.pop("options-reordered") > 100 and not any(found.values())
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        "1 год|2 года|5 лет|10 лет",
+        "0,02 с|0,5 с|100 с|200 с",
+        "1~2명|3~5명|6~8명|9명 이상",
+        "under 50|50 to 60|61 to 70|over 71|It cannot be known",
+        "$110|$140|$1,900|2000",
+        "A|B",
+        "(A)|(B)|(C)",
+        "tension|compression|Both.|Neither.",
+        "oak|elm|ash|All of the options given are correct",
+        "oak|elm|ash|a. and c. above",
+        "oak|elm|ash|All of (a), (b) and (c) will be true.",
+        "oak|elm|ash|A B and C",
+        "oak|elm|ash|The same as Option A",
+        "дуб|вяз|ель|Верны А и Б",
+        "дуб|вяз|ель|Оба варианта верны",
+        "궁궐|사찰|서원|①과 ② 모두",
+        "궁궐|사찰|서원|1번과 2번",
+        "궁궐|사찰|서원|둘 다",
+    ],
+)
+def test_scales_and_summing_options_stay_in_place(tmp_path, choices):
+    source = write(tmp_path / "test.jsonl", [item(record["question"], choices.split("|")) for record in rows(8)])
+    assert fixed(source, tmp_path / "out")["counts"] == {}
+
+
+@pytest.mark.parametrize(
+    "choices", ["1 год|20 лет|5 лет|10 лет", "C, B, A|B, A, C|C, A, B", "All the King's Men|Up|Jaws"]
+)
+def test_their_look_alikes_move(tmp_path, choices):
+    source = write(tmp_path / "test.jsonl", [item(record["question"], choices.split("|")) for record in rows(8)])
+    assert not fixed(source, tmp_path / "out")["unbalanced"]
+
+
+def listed_twice(record):
+    return {**record, "question": SHAPES["inline"](record)["question"]}
+
+
+@pytest.mark.parametrize(
+    ("shape", "reason"),
+    [(listed_twice, "also lists"), (lambda record: {**record, "answer": 1}, "answer_base")],
+)
+def test_a_key_is_not_moved_where_that_could_change_its_meaning(tmp_path, shape, reason):
+    source = write(tmp_path / "test.jsonl", list(map(shape, first_keyed(12))))
+    log = fixed(source, tmp_path / "out")
+    assert log["counts"] == {} and reason in log["unbalanced"][0]
+
+
+def test_options_without_their_question_keep_their_key(tmp_path):
+    records = [
+        {
+            "question_en": record["question"],
+            "question_ru": f"Что это такое {'я' * at}?" if at % 3 else "",
+            "choices_en": record["choices"],
+            "choices_ru": [f"я{choice}" for choice in record["choices"]],
+            "answer": 0,
+        }
+        for at, record in enumerate(first_keyed(24))
+    ]
+    assert fixed(write(tmp_path / "test.jsonl", records), tmp_path / "out")["counts"]
+    for record in read_jsonl(tmp_path / "out" / "test.jsonl"):
+        assert record["choices_ru"] == [f"я{choice}" for choice in record["choices_en"]]
+
+
+def test_other_columns_follow_the_key_or_are_named(tmp_path):
+    records = first_keyed(16, gold_letter="A", why="The answer is A.", **{f"note_{mark}": mark * 20 for mark in "ABCD"})
+    records[3]["gold_letter"] = ""
+    log = fixed(write(tmp_path / "test.jsonl", records), tmp_path / "out")
+    assert all(r["gold_letter"] in ("", "ABCD"[r["answer"]]) for r in read_jsonl(tmp_path / "out" / "test.jsonl"))
+    assert "note_D, why" in log["notes"][1]
+
+
+def test_items_with_different_pictures_are_no_copies(tmp_path):
+    records = [item("What is shown?", image=f"{name}.png") for name in "aab"]
+    assert fixed(write(tmp_path / "test.jsonl", records), tmp_path / "out")["counts"]["drop-duplicate"] == 1
+
+
+def test_an_unread_file_is_never_lost_in_silence(tmp_path):
+    write(tmp_path / "in" / "a.jsonl", first_keyed(8))
+    write(tmp_path / "in" / "b.jsonl", "{broken\n")
+    done = command("fix", tmp_path / "in" / "*.jsonl", "--out", tmp_path / "out")
+    assert done.exit_code == 2 and "b.jsonl" in done.stderr and not (tmp_path / "out").exists()
+    assert "b.jsonl" in fixed(tmp_path / "in", tmp_path / "out")["notes"][0]
+
+
+def test_a_linked_folder_keeps_its_place(tmp_path):
+    write(tmp_path / "elsewhere" / "test.jsonl", first_keyed(8))
+    write(tmp_path / "in" / "README.md", "# Card\n")
+    (tmp_path / "in" / "a").symlink_to(tmp_path / "elsewhere")
+    fixed(tmp_path / "in", tmp_path / "out")
+    assert (tmp_path / "out" / "README.md").exists() and positions(tmp_path / "out" / "a") == [2, 2, 2, 2]
+
+
+def test_out_in_or_at_the_working_folder(tmp_path, monkeypatch):
+    source = write(tmp_path / "in" / "test.jsonl", first_keyed(8)).parent
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    assert command("fix", source, "--out", ".").exit_code == 2 and not list((tmp_path / "here").iterdir())
+    assert "both versions" in command("fix", source, "--out", source / "v2").stdout
+
+
+def test_a_saved_dataset_still_loads_and_has_no_stale_cache(tmp_path):
+    from datasets import Dataset, DatasetDict, load_from_disk
+
+    records = first_keyed(8)
+    DatasetDict(test=Dataset.from_list(records), dev=Dataset.from_list(records[:1])).save_to_disk(tmp_path / "in")
+    write(tmp_path / "in" / "test" / "cache-0a.arrow", b"old")
+    fixed(tmp_path / "in", tmp_path / "out")
+    assert load_from_disk(tmp_path / "out").num_rows == {"test": 8, "dev": 0}
+    assert not list((tmp_path / "out").rglob("cache-*"))
+
+
+def test_an_empty_formatted_sheet_is_not_taken_for_the_items(tmp_path):
+    import openpyxl
+
+    book = openpyxl.load_workbook(source := write(tmp_path / "test.xlsx", list(map(columns, first_keyed(8)))))
+    book.create_sheet("blank").cell(60, 1).number_format = "0.00"
+    book.save(source)
+    assert fixed(source, tmp_path / "out")["counts"] == {"reorder": 6}
+
+
+def test_trimming_never_makes_two_options_equal(tmp_path):
+    source = write(tmp_path / "test.jsonl", [item(r["question"], ("    x = 1", "x = 1", "y", "z"), 2) for r in rows(8)])
+    assert "whitespace" in fixed(source, tmp_path / "out")["notes"][0]
+    assert (tmp_path / "out" / "test.jsonl").read_bytes() == source.read_bytes()

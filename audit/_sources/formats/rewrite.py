@@ -11,7 +11,7 @@ from audit._sources.formats import GZIP
 from audit._sources.formats.arrow import open_arrow
 from audit._sources.formats.encoding import decode
 from audit._sources.formats.limits import gunzip
-from audit._sources.table import Changes, Record, Table, as_text, dump_json
+from audit._sources.table import Changes, Record, Table, as_text, dump_json, is_blank
 from checks._core import AuditError
 
 Edits = Sequence[tuple[Table, Changes]]
@@ -119,7 +119,7 @@ def _excel(data: bytes, edits: Edits) -> bytes:
                     f"{sheet.title}!{cell.coordinate} is a formula, whose value would be lost. Paste the cells as values first."
                 )
     for table, changes in edits:
-        sheet = book[table.name] if table.name else max(book.worksheets, key=lambda sheet: sheet.max_row)
+        sheet = book[table.name] if table.name else max(book.worksheets, key=_filled_rows)
         for record in reversed(table.records):
             if (values := changes.get(record.row, record.values)) is None:
                 sheet.delete_rows(record.line)
@@ -131,6 +131,11 @@ def _excel(data: bytes, edits: Edits) -> bytes:
                 )
     book.save(out := BytesIO())
     return out.getvalue()
+
+
+def _filled_rows(sheet: Any) -> int:
+    """`max_row` also counts rows that are only formatted."""
+    return sum(not all(map(is_blank, row)) for row in sheet.iter_rows(values_only=True))
 
 
 def _excel_row(cells: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> None:

@@ -96,13 +96,26 @@ def _as_string(value: Any, model: str, separator: str | None) -> str:
     return dump_json(value, model)
 
 
+def can_move(keys: Keys, values: dict[str, Any]) -> bool:
+    """Whether `write_key` can point this record's one key elsewhere."""
+    raw = keys.column.get(values)
+    if keys.plural is None or (keys.plural == "mask" and isinstance(raw, list)):
+        return True
+    lone = keys.plural != "mask" and len(keys.parts(raw) or ()) == 1
+    return lone and (isinstance(raw, list) or keys.encoding not in ("option text", "option label"))
+
+
 def write_key(
     values: dict[str, Any], keys: Keys, old: Options, places: Sequence[int], order: Sequence[int], texts: Sequence[str]
 ) -> None:
     """Point the key at the options that stood at `places`, written as it was written before."""
     raw = keys.column.get(values)
-    if keys.plural is None:
-        keys.column.put(values, _key(raw, keys, old, places[0], order.index(places[0]), texts))
+    if can_move(keys, values) and keys.plural == "mask":
+        keys.column.put(values, [raw[source] for source in order])
+    elif can_move(keys, values):
+        wrapped = keys.plural is not None and isinstance(raw, list)
+        key = _key(raw[0] if wrapped else raw, keys, old, places[0], order.index(places[0]), texts)
+        keys.column.put(values, [key] if wrapped else key)
     elif keys.encoding == "option text" and keys.plural == "list" and isinstance(raw, list):
         keys.column.put(values, [tidy(entry) if isinstance(entry, str) else entry for entry in raw])
 
