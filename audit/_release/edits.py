@@ -22,7 +22,7 @@ from checks._measures.text import letter, listed, texts, tidy
 _SURE = 0.9
 _ENOUGH = 10
 """So many cells do not agree with the key by chance."""
-_PER_OPTION = re.compile(r"(.+?)[\W_]?[A-Ja-j\d]")
+_PER_OPTION = re.compile(r"[A-Ja-j][\W_](.+)|(.+?)[\W_]?[A-Ja-j\d]")
 
 
 @dataclass
@@ -149,8 +149,8 @@ def _companions(layout: Layout, siblings: list[Layout], items: list[Item]) -> _C
     records = [dict(item.fields) for item in items]
     options = [shape.read(record) for record in records]
     others = [name for name in dict.fromkeys(name for record in records for name in record) if name not in used]
-    # Such as rationale_A to rationale_D.
-    for series in grouped(filter(None, map(_PER_OPTION.fullmatch, others)), lambda match: match[1]).values():
+    # Such as rationale_A to rationale_D, or A_ko to D_ko.
+    for series in grouped(filter(None, map(_PER_OPTION.fullmatch, others)), lambda match: match.groups()).values():
         if len(series) == max(len(item.choices) for item in items):
             found.stale.extend(match[0] for match in series)
     for name in others:
