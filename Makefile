@@ -33,7 +33,7 @@ $(BIN)/python:
 # torch is pinned for development only; the package itself accepts a range.
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet -e '.[models,dev]'
+	$(BIN)/pip install --quiet -e '.[models,cluster,dev]'
 	touch $@ .venv/.base
 
 # Loading scripts run on datasets 3.6 only, so the loader tests also get a small environment with that version.

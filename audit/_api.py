@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from audit import _models, _reports
+from audit import _corpus, _models, _reports
 from audit._engine import run_checks
 from audit._engine.baseline import read_baseline
 from audit._profile import Profile, load_profile
 from audit._sources import Loaded, load_sources
+from audit._sources.documents import read_documents
 from audit._sources.responses import read_responses
 from checks._core import AuditError, Benchmark, Encoder, Inputs, Model, Progress, Report, silent
 
@@ -48,17 +49,24 @@ def run(
     encoder: Encoder | str | None = None,
     limit: int | None = None,
     responses: PathLike | None = None,
+    documents: PathLike | None = None,
+    corpus: PathLike | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Report:
     """Audit a `Benchmark`, or anything that `load` reads. The arguments are the flags of `benchlint check`."""
     benchmark, settings = _prepare(source, profile)
     if base_url and not isinstance(model, str):
         raise AuditError("--base-url needs --model openai:NAME.")
+    if scheduler and corpus is None:
+        raise AuditError("--scheduler needs --corpus.")
     known = [] if baseline is None else read_baseline(Path(baseline))
     inputs = Inputs(
         seed=seed,
         limit=limit,
         responses=None if responses is None else read_responses(os.fspath(responses)),
+        documents=None if documents is None else read_documents(os.fspath(documents)),
+        corpus=None if corpus is None else _corpus.open_corpus(os.fspath(corpus), scheduler, progress),
         model=_models.open_model(model, base_url, progress) if isinstance(model, str) else model,
         encoder=_models.open_encoder(encoder, progress) if isinstance(encoder, str) else encoder,
     )

@@ -14,7 +14,11 @@ from checks._rules.duplicates.duplicate_item import DuplicateItem
 from checks._rules.duplicates.near_duplicate import NearDuplicate
 from checks._rules.duplicates.semantic_duplicate import SemanticDuplicate
 from checks._rules.duplicates.split_leak import SplitLeak
+from checks._rules.provenance.corpus_overlap import CorpusOverlap
+from checks._rules.provenance.source_leak import SourceLeak
+from checks._rules.provenance.supported_distractor import SupportedDistractor
 from checks._rules.provenance.suspect_answer import SuspectAnswer
+from checks._rules.provenance.ungrounded_answer import UngroundedAnswer
 from checks._rules.records.answer_base import AnswerBase
 from checks._rules.records.card_mismatch import CardMismatch
 from checks._rules.records.duplicate_id import DuplicateId
@@ -63,6 +67,10 @@ CHECKS: tuple[type[Check], ...] = (
     TranslationMismatch,
     UntranslatedText,
     MisalignedTranslation,
+    SourceLeak,
+    CorpusOverlap,
+    UngroundedAnswer,
+    SupportedDistractor,
     SuspectAnswer,
     UnusedWaiver,
 )

@@ -54,6 +54,13 @@ from audit._cli.shared import (
 @click.option("--encoder", metavar="NAME", help="A sentence-transformers model, for the checks of meaning.")
 @limit_option
 @click.option("--responses", metavar="PATH", help="Several models' answers, to find suspect keys.")
+@click.option(
+    "--documents", metavar="PATH", help="The source documents: a folder of texts, or a table with id and text."
+)
+@click.option(
+    "--corpus", metavar="PATH", help="Training data to search: shards in a folder or glob, or hf://datasets/…"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler, to search the corpus on its cluster.")
 def check(
     sources: tuple[str, ...],
     profile: str | None,
@@ -68,11 +75,12 @@ def check(
     """
     from audit import _api, _engine, _files, _reports, _sources
     from audit._engine import baseline
+    from checks._measures.text import count
 
     formats = [_reports.format_of(path) for path in reports]
     _engine.check_ids([*options["select"], *options["ignore"]])
     benchmark = _sources.load_sources(sources, profile)
-    inputs = [*benchmark.paths, *map(Path, filter(None, [options["responses"]]))]
+    inputs = [*benchmark.paths, *map(Path, filter(None, map(options.get, ("responses", "documents", "corpus"))))]
     protect([write_baseline], inputs)
     protect(reports, [*inputs, *filter(None, [options["baseline"], write_baseline])])
     if write_baseline:
@@ -81,9 +89,9 @@ def check(
     if write_baseline and report._obstacles():
         notice("No baseline was written, because the audit is incomplete.")
     elif write_baseline:
-        _files.write_file(write_baseline, baseline.baseline_text(report))
+        _files.write_file(write_baseline, baseline.baseline_text(report, write_baseline))
         accepted = baseline.read_baseline(write_baseline)
-        notice(f"Wrote {len(accepted):,} findings to {write_baseline}.")
+        notice(f"Wrote {count(len(accepted), 'finding')} to {write_baseline}.")
         report = _engine.waive(report, [*_engine.profile_waivers(benchmark.profile), *accepted], benchmark.profile)
     if form == "text":
         show(report)

@@ -57,6 +57,8 @@ def run_checks(
         "limit": inputs.limit,
         "model": dict(inputs.model.identity) if inputs.model else None,
         "encoder": dict(getattr(inputs.encoder, "identity", {})) or None,
+        "documents": inputs.documents and len(inputs.documents),
+        "corpus": inputs.corpus and inputs.corpus.name,
         "checks": {check.id: options for check in checks if (options := asdict(check))},
         "severities": dict(profile.severities),
     }

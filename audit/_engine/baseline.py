@@ -2,8 +2,10 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from audit._engine.waivers import Accepted
+from checks._catalog import BY_ID
 from checks._core import AuditError, Report
 from checks._measures.findings import grouped, only
 
@@ -27,7 +29,17 @@ def read_baseline(path: Path) -> list[Accepted]:
         raise AuditError(f"{path} is not a benchlint baseline. Create one with --write-baseline.") from None
 
 
-def baseline_text(report: Report) -> str:
+def _still_open(report: Report, path: Path) -> list[dict[str, Any]]:
+    """The old entries of checks that did not run this time, as with --select or without --model."""
+    if not path.is_file() or not path.stat().st_size:
+        return []
+    read_baseline(path)  # Any other file is refused, not overwritten.
+    ran = {result.check for result in report.results if result.status != "skipped"}
+    entries = json.loads(path.read_text(encoding="utf-8-sig"))["findings"]
+    return [entry for entry in entries if str(entry["fingerprint"]).partition(":")[0] in BY_ID.keys() - ran]
+
+
+def baseline_text(report: Report, path: Path) -> str:
     """A line for each error and warning, sorted, so that a pull request shows what it accepts."""
     parts = (
         part
@@ -42,5 +54,6 @@ def baseline_text(report: Report) -> str:
         | ({"count": len(same)} if same[1:] else {})
         for fingerprint, same in sorted(grouped(parts, lambda part: part.fingerprint).items())
     ]
+    entries = sorted([*entries, *_still_open(report, path)], key=lambda entry: str(entry["fingerprint"]))
     lines = ",\n".join(f"    {json.dumps(entry, ensure_ascii=False)}" for entry in entries)
     return f'{{\n  "schema_version": {FORMAT_VERSION},\n  "findings": [\n{lines}\n  ]\n}}\n'

@@ -1,4 +1,4 @@
-"""The cache of model replies and embeddings."""
+"""The cache of model replies, embeddings and searched shards."""
 
 import sqlite3
 import time

@@ -1,6 +1,5 @@
 """Deciding what `fix` changes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,15 +9,13 @@ from audit._release.fixed_order import FixedOrder, Unit
 from audit._sources import Loaded
 from checks._core import AuditError, Item, Model
 from checks._measures.answering import ask_rotations, askable, pick_method
+from checks._measures.copies import media
 from checks._measures.findings import grouped
 from checks._measures.pairing import pairing
 from checks._measures.text import texts
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
 
 _MOST_LOST = 0.1
-_MEDIA = re.compile(
-    r"(?<![a-z])(?:image|img|picture|photo|figure|diagram|audio|video|table|이미지|그림|사진|изображени)"
-)
 
 
 @dataclass(frozen=True)
@@ -67,7 +64,7 @@ def _copies(benchmark: Loaded, units: Sequence[Unit]) -> dict[Item, tuple[str, I
             text.identity,
             item.language if len(unit) > 1 else None,
             cell,
-            tuple(repr(value) for name, value in item.fields.items() if _MEDIA.search(str(name).lower())),
+            media(item),
             item.counted is not None and text.options[item.counted],
         )
 

@@ -24,8 +24,11 @@ def version() -> str:
 
 
 def printable(text: str) -> str:
-    """Show control characters as escapes, so that item text can neither steer a terminal nor break a line."""
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    """Show control characters as escapes, so that item text can neither steer a terminal nor break a line.
+
+    CI runners also read `##[` as a command, anywhere in a line.
+    """
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text).replace("##[", "#\\#[")
 
 
 def to_json(value: Any) -> str:

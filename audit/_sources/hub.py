@@ -60,6 +60,29 @@ def download(repo_id: str, revision: str = "main", inside: str = "") -> Path:
         raise _refusal(error, repo_id, revision) or _unreachable(error, repo_id) from None
 
 
+def list_files(repo_id: str, revision: str) -> tuple[str, list[str]]:
+    """The commit that a revision names, and its files."""
+    from huggingface_hub import HfApi
+
+    try:
+        commit = str(HfApi().dataset_info(repo_id, revision=revision, timeout=_SECONDS).sha)
+        return commit, HfApi().list_repo_files(repo_id, repo_type="dataset", revision=commit)
+    except Exception as error:
+        raise _refusal(error, repo_id, revision) or _unreachable(error, repo_id) from None
+
+
+def download_file(repo_id: str, commit: str, name: str, folder: str) -> Path:
+    """One file into `folder`, and not into the Hub's cache."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    disable_progress_bars()
+    try:
+        return Path(hf_hub_download(repo_id, name, repo_type="dataset", revision=commit, local_dir=folder))
+    except Exception as error:
+        raise _refusal(error, repo_id, commit) or _unreachable(error, repo_id) from None
+
+
 def _refusal(error: BaseException | None, repo_id: str, revision: str) -> AuditError | None:
     """A 403 comes wrapped in an error about the local cache, so the causes are searched too."""
     login = "Log in with `hf auth login`, or set HF_TOKEN."

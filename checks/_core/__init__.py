@@ -2,6 +2,7 @@
 
 from checks._core.benchmark import Benchmark, Card, Design, Remark, SizeClaim, SourceFile, Translation, per_benchmark
 from checks._core.check import Check, Inputs
+from checks._core.corpus import Block, Corpus, Hit, Scan, Searcher
 from checks._core.errors import AuditError, missing_extra, suggestion
 from checks._core.item import Item, Kind, Location, column_key, digest
 from checks._core.protocols import Encoder, Model, Progress, Prompt, Reply, Response, silent
@@ -11,12 +12,15 @@ __all__ = [
     "SEVERITIES",
     "AuditError",
     "Benchmark",
+    "Block",
     "Card",
     "Check",
     "CheckResult",
+    "Corpus",
     "Design",
     "Encoder",
     "Finding",
+    "Hit",
     "Inputs",
     "Item",
     "Kind",
@@ -28,6 +32,8 @@ __all__ = [
     "Reply",
     "Report",
     "Response",
+    "Scan",
+    "Searcher",
     "Severity",
     "SizeClaim",
     "SourceFile",

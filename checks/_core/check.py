@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from checks._core.benchmark import Benchmark, Remark
+from checks._core.corpus import Corpus
 from checks._core.protocols import Encoder, Model, Response
 from checks._core.results import CheckResult, Finding
 
@@ -19,6 +20,9 @@ class Inputs:
     model: Model | None = None
     encoder: Encoder | None = None
     responses: Sequence[Response] | None = None
+    documents: Mapping[str, str] | None = None
+    """Source documents by id."""
+    corpus: Corpus | None = None
     waivers: Sequence[Remark | None] = ()
     """For each waiver whose check has run, a remark if it matched nothing."""
 

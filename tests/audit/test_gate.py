@@ -114,3 +114,11 @@ def test_a_large_spread_is_not_worse_than_itself(profile):
     records, limit = skewed(10_001, 10_001), "[checks.position-imbalance]\nmax_spread = 1\n"
     (finding,) = audit.run(records, select="position-imbalance", profile=profile(limit)).findings
     assert audit.run(records, select="position-imbalance", profile=profile(limit + waiver(finding))).ok
+
+
+def test_a_partial_run_keeps_the_other_checks_entries(tmp_path):
+    check = ("check", "sample:heritage-draft", "--write-baseline", baseline := tmp_path / "baseline.json")
+    command(*check)
+    whole = baseline.read_text()
+    command(*check, "--select", "split-leak")
+    assert baseline.read_text() == whole

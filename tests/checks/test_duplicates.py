@@ -90,3 +90,9 @@ def test_other_spacing_hides_no_conflict():
     twins = [item("Which tree is it?"), item("Which\xa0tree  is it?", answer=1)]
     assert severities(result("conflicting-answer", twins)) == ["warning"]
     assert severities(result("conflicting-answer", [twins[0], item("Which tree was it?", answer=1)])) == []
+
+
+def test_one_question_about_two_pictures_is_two_items():
+    records = [item(image="a.png"), item(image="b.png", answer=1), item(image="c.png")]
+    assert not result("duplicate-item", records).findings and not result("conflicting-answer", records).findings
+    assert result("duplicate-item", [*records, item(image="a.png")]).findings

@@ -1,0 +1,68 @@
+"""Text without case, spacing or punctuation, as UTF-8, and hashes of its runs of bytes.
+
+Lengths are in bytes because a byte says about as much in each script: 16 are three English words, eight Russian
+letters or five Korean syllables. Words would not do, since Korean spacing varies.
+"""
+
+from functools import cache
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+GRAM, SHORT_GRAM = 16, 8
+BREAK = "\0"
+"""Joins texts that are handled together. It is the only mark that a skeleton keeps."""
+Hashes = NDArray[np.uint64]
+
+_FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
+
+
+@cache
+def _table() -> NDArray[np.uint16]:
+    """Each UTF-16 unit's plain lower-case form, or 0xFFFF for one that is dropped."""
+
+    def plain(mark: str) -> int:
+        folded = normalize("NFKC", mark).lower().replace("ё", "е").replace("ς", "σ")[0]
+        return ord(folded if folded.isalnum() and folded <= "\uffff" else mark) if mark.isalnum() else 0xFFFF
+
+    return np.array([0, *(plain(chr(unit)) for unit in range(1, 0x10000))], dtype=np.uint16)
+
+
+def clean(text: str) -> str:
+    return normalize("NFC", text).replace(BREAK, " ")
+
+
+def _units(text: str) -> NDArray[np.uint16]:
+    return _table().take(np.frombuffer(text.encode("utf-16-le", "surrogatepass"), dtype=np.uint16))
+
+
+def skeleton(text: str) -> bytes:
+    """Of a `clean` text, or of several joined by `BREAK`."""
+    units = _units(text)
+    return str(units[units != 0xFFFF].data, "utf-16-le").encode()
+
+
+def skeletons(texts: list[str]) -> list[bytes]:
+    return skeleton(BREAK.join(map(clean, texts))).split(BREAK.encode()) if texts else []
+
+
+def source_span(text: str, bones: bytes, start: int, end: int) -> tuple[int, int]:
+    """Where the bytes from `start` to `end` of a text's skeleton stand in the text."""
+    kept = np.flatnonzero(_units(text) != 0xFFFF)
+    wide = text.encode("utf-16-le", "surrogatepass")
+    first, last = (min(len(bones[:at].decode(errors="ignore")), len(kept) - 1) for at in (start, end))
+    return len(wide[: 2 * kept[first]].decode("utf-16-le", "surrogatepass")), len(
+        wide[: 2 * kept[last] + 2].decode("utf-16-le", "surrogatepass")
+    )
+
+
+def gram_hashes(bones: bytes, size: int = GRAM) -> Hashes:
+    """The hash of the `size` bytes at each place. The high bits are the well-mixed ones."""
+    words = np.ndarray((max(0, len(bones) - 7),), "<u8", bones, strides=(1,))
+    hashes: Hashes = words * _FIRST
+    if size == SHORT_GRAM:
+        return hashes
+    both: Hashes = hashes[:-8] ^ (hashes[8:] >> np.uint64(29)) ^ (hashes[8:] << np.uint64(35))
+    both *= _SECOND
+    return both

@@ -1,0 +1,94 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item
+from checks._measures.findings import Findings, grouped, tally
+from checks._measures.judging import Verdicts, judge_items, judgeable
+from checks._measures.passages import Passages, document_id, mentions, plain
+from checks._measures.text import count, quote, texts
+
+_HINT = "Correct the key or the document's id, or drop the item."
+
+
+@dataclass(frozen=True)
+class UngroundedAnswer(Check):
+    """An answer that its source document does not support.
+
+    ## What it finds
+    With `--documents`: an item whose document is missing or empty, or that names none while others do (error), and a
+    short answer that its document does not contain (warning). Matching allows for case, spacing, punctuation, Korean
+    particles, Russian endings and asides in brackets. With `--model` too, the two most relevant passages are retrieved
+    and the model judges the key of each choice item (warning).
+
+    ## Why it matters
+    An item drafted from a document can be verified only if the document says what the key says.
+
+    ## Limits
+    A short answer that occurs anywhere in the document passes, even about something else; one that is paraphrased or
+    computed is reported. A judge must first get 12 of 14 simple controls right in each language, or the check is
+    inconclusive. Items with options such as "all of the above" are not judged.
+
+    ## Example
+    The key is 근정전, and the document that the item names is about 불국사.
+    """
+
+    id = "ungrounded-answer"
+
+    def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
+        if (documents := inputs.documents) is None:
+            return self.skipped("needs --documents")
+        if not any(item.document for item in benchmark.items):
+            return CheckResult(
+                self.id, "inconclusive", reason="no item names a document; set [columns] document in a profile"
+            )
+        known, findings = texts(benchmark), Findings(self.id, benchmark)
+        faulty, compared = _missing(benchmark, documents, findings), []
+        for name, items in grouped((item for item in benchmark.items if item.answers), document_id).items():
+            if text := plain(documents.get(name or "", "")).strip():
+                compared += items
+                for item in (item for item in items if not any(mentions(text, answer) for answer in item.answers)):
+                    passage = Passages(documents[name or ""]).about(item.question, item.answers[0])
+                    message = f"the answer {quote(item.answers[0], 40)} is not in the document {name!r}."
+                    findings.add("absent", "warning", [item], message, _HINT, evidence={"passage": passage})
+                    faulty.append(item)
+        asks = inputs.model and judgeable(benchmark, documents)
+        verdicts = judge_items(benchmark, inputs, lambda item: known[item].keyed) if asks else Verdicts()
+        for (item, answer), (supported, passage) in verdicts.supported.items():
+            if not supported:
+                message = f"the judge finds no support for the key {quote(answer, 40)} in {item.document!r}: {quote(passage, 160)}"
+                findings.add(
+                    "unsupported", "warning", [item], message, _HINT, about=answer, evidence={"passage": passage}
+                )
+                faulty.append(item)
+        compared += dict.fromkeys(item for item, _ in verdicts.supported)
+        if rest := len(benchmark.items) - len({*compared, *faulty}):
+            message = f"for {count(rest, 'item')}, only the presence of the document was checked."
+            findings.add("unjudged", "note", [], message, "Choice items are judged with --model, up to --limit.")
+        summary = f"{len(set(faulty)):,} ungrounded; {count(len(compared), 'answer')} compared with the text"
+        metrics = {**tally(benchmark.items, faulty), "compared": len(compared), **verdicts.metrics}
+        result = self.result(len(benchmark.items), findings.done(), summary, metrics)
+        return replace(result, status="inconclusive", reason=verdicts.doubt) if verdicts.doubt else result
+
+
+def _missing(benchmark: Benchmark, documents: Mapping[str, str], findings: Findings) -> list[Item]:
+    lacking = [item for item in benchmark.items if not documents.get(document_id(item) or "", "").strip()]
+    for name, items in grouped(lacking, document_id).items():
+        if name is None:
+            findings.add(
+                "unnamed",
+                "error",
+                items,
+                f"no document is named by {count(len(items), 'item')}.",
+                "Fill in the document's id.",
+            )
+        else:
+            message = f"the document {name!r} of {count(len(items), 'item')} is {'empty' if name in documents else 'missing'}."
+            findings.add(
+                "missing",
+                "error",
+                items,
+                message,
+                f"Add it, or correct the id. The documents have ids like {min(documents, default='')!r}.",
+                about=name,
+            )
+    return lacking

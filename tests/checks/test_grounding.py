@@ -1,0 +1,133 @@
+import re
+
+import pytest
+
+import audit
+from benchmarks.provenance import grounding
+from checks._core import Reply
+from checks._measures.judging import Claim, control_scores, judge
+from checks._measures.passages import Passages, mentions, plain
+from tests.helpers import DATA, SMALL_MODEL, Scripted, command, item, named, needs_data, result, severities, write
+
+
+@pytest.mark.parametrize(
+    ("document", "answer", "found"),
+    [
+        ("경복궁의 정전인 근정전에서는", "근정전은", True),
+        ("팔만 대장경을 새겼다", "팔만대장경", True),
+        ("근정전(勤政殿) 앞마당", "근정전 앞마당입니다", True),
+        ("석굴암 본존불", "석굴암(石窟庵)", True),
+        ("About 1,200 tombs", "1200", True),
+        ("стоит в Великом Новгороде", "Великий Новгород", True),
+        ("Roman aqueducts", "the Roman aqueduct", True),
+        ("높이는 1.5m이다", "15m", False),
+        ("built in 1932", "32", False),
+        ("a party was held", "art", False),
+        ("황금빛 지붕", "금", False),
+        ("종을 쳤다", "종이", False),
+    ],
+)
+def test_mentions(document, answer, found):
+    assert mentions(plain(document), answer) is found
+
+
+def test_short_answers_and_missing_documents(tmp_path):
+    write(tmp_path / "a.md", "경복궁의 정전은 근정전이다. 이곳에서는 즉위식과 같은 큰 의식이 열렸다.".encode("cp949"))
+    write(tmp_path / "deep" / "b.txt", "불국사에는 다보탑이 있다.")
+    cases = {"sound": "a", "swapped": "b", "lost": "c", "unnamed": None}
+    records = [
+        {"id": name, "question": f"정전은? {name}", "answer": "근정전", "source_doc_id": to}
+        for name, to in cases.items()
+    ]
+    found = result("ungrounded-answer", records, documents=tmp_path)
+    assert named(found, "warning") == {"swapped"} and named(found, "error") == {"lost", "unnamed"}
+    assert result("ungrounded-answer", [item()], documents=tmp_path).status == "inconclusive"
+    assert audit.run("sample:heritage", documents="sample:heritage-documents", fail_on="warning").ok
+
+
+@pytest.mark.parametrize("content", ['{"id": "a"}\n', '{"id": "a", "text": "x"}\n{broken\n', None])
+def test_bad_documents_are_refused(tmp_path, content):
+    done = command(
+        "check", "sample:heritage", "--documents", write(tmp_path / "d.jsonl", content) if content else tmp_path
+    )
+    assert done.exit_code == 2 and str(tmp_path) in done.stderr
+
+
+def reader(prompt):
+    """Says yes where the passage has the answer."""
+    passage, answer = (re.search(f"{name}: (.*)", prompt)[1] for name in ("Passage", "Proposed answer"))
+    return "Yes." if answer in passage else "No, it does not."
+
+
+@pytest.fixture
+def judged(tmp_path):
+    filler = " ".join(f"Sentence {at} is about the weather." for at in range(200))
+    texts = {
+        "one": f"{filler} The oak bears acorns. {filler}",
+        "two": "Both the oak and the elm bear acorns.",
+        "none": "It rained.",
+    }
+    documents = write(tmp_path / "documents.csv", [{"id": name, "text": text} for name, text in texts.items()])
+    records = [item(id=name, source_doc_id=name) for name in texts]
+    return lambda model: audit.run(
+        records, select="ungrounded-answer,supported-distractor", documents=documents, model=model
+    )
+
+
+def test_a_sound_judge(judged):
+    report = judged(model := Scripted(reader))
+    assert named(report["ungrounded-answer"]) == {"none"} and named(report["supported-distractor"]) == {"two"}
+    (finding,) = report["supported-distractor"].findings
+    assert "'elm'" in finding.message and finding.evidence["passage"] == "Both the oak and the elm bear acorns."
+    assert max(len(prompt.text) for prompt in model.prompts) < 1300
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        lambda _: "Yes",
+        lambda _: "No",
+        lambda _: "Hard to say",
+        lambda prompt: Reply(error="down") if "acorns" in prompt else reader(prompt),
+    ],
+)
+def test_an_unsound_judge_is_inconclusive(judged, script):
+    report = judged(Scripted(script))
+    assert [one.status for one in report.results] == ["inconclusive"] * 2 and report.exit_code == 2
+    assert "warning" not in severities(report)
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("**Yes**", True),
+        ("The answer is no.", False),
+        ("Нет", False),
+        ("<think>no</think>yes", True),
+        ("Yes or no?", None),
+        ("There is no way to tell", None),
+    ],
+)
+def test_replies(reply, verdict):
+    assert judge(Scripted(lambda _: reply), [Claim("p", "q", "a")]) == [verdict]
+
+
+def test_retrieval_sees_through_particles():
+    document = " ".join(
+        ["오늘은 날씨가 맑고 바람이 분다."] * 90
+        + ["다보탑은 불국사의 대웅전 앞에 서 있다."]
+        + ["비가 내리는 밤이었다."] * 90
+    )
+    assert "대웅전" in Passages(document).about("불국사에서 다보탑이 선 곳은?", "절 마당")
+
+
+def test_a_tiny_real_model_is_no_judge():
+    right, total = control_scores(audit.open_model(f"hf:{SMALL_MODEL}"), ["en"])["en"]
+    assert 0 < right < total - 2
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["korquad", "xquad"])
+def test_swapped_answers_in_real_documents(tmp_path, name):
+    found, alarms = grounding(DATA, name, tmp_path)
+    assert found >= 0.9 and alarms <= 0.01
