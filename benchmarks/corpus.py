@@ -16,7 +16,7 @@ from audit._corpus.shards import list_shards
 from audit._corpus.workers import search_shard
 from benchmarks.measure import BENCHLINT, measure
 from benchmarks.planting import paragraphs, write_jsonl
-from checks._measures.contamination import _item_needles
+from checks._measures.contamination import item_needles
 from checks._measures.haystack import Haystack
 
 MEGABYTES = 20
@@ -33,7 +33,7 @@ def shard(path: Path, texts: list[str], megabytes: int) -> Path:
 def speeds(source: Path, path: Path) -> str:
     """Both read and parse the shard on one core. Neither's index building is timed."""
     benchmark, size = audit.load(source), path.stat().st_size / 1e6
-    haystack, janitor = Haystack(_item_needles(benchmark)[0]), Janitor()
+    haystack, janitor = Haystack(item_needles(benchmark)[0]), Janitor()
     for item in benchmark:
         janitor.register_contaminant_python(" ".join([item.context, item.question, *item.choices]))
     start = time.process_time()

@@ -53,7 +53,7 @@ def evidence(hits: Sequence[Hit]) -> dict[str, Any]:
     return {"matches": [{"shard": hit.shard, "record": hit.record, "excerpt": hit.excerpt} for hit in hits]}
 
 
-def _item_needles(benchmark: Benchmark) -> tuple[dict[str, Needle], dict[Item, str]]:
+def item_needles(benchmark: Benchmark) -> tuple[dict[str, Needle], dict[Item, str]]:
     """Copies of an item share a needle, or they would make each other's text look common."""
     known = texts(benchmark)
     wording = {item: (text.question, text.context, *(text.options or text.keyed)) for item, text in known.items()}
@@ -95,7 +95,7 @@ def contamination(benchmark: Benchmark, corpus: Corpus, documents: Mapping[str, 
     if scans and scans[0][0] is corpus:
         return scans[0][1]
     sources = {name for item in benchmark.items if (name := document_id(item))} or set(documents or ())
-    needles, names = _item_needles(benchmark)
+    needles, names = item_needles(benchmark)
     parts = (
         _document_chunks({name: documents[name] for name in sorted(sources) if name in documents}) if documents else {}
     )

@@ -58,10 +58,21 @@ class Piece(NamedTuple):
         """Where it stands. Its boilerplate may be absent and a word may differ, but what is its own must be there."""
         if (at := window.find(self.bones)) >= 0:
             return at, at + len(self.bones)
+        runs = [
+            (*run.span(), min(GRAM, len(run[0]))) for run in _FREE.finditer(self.marks) if len(run[0]) >= SHORT_GRAM
+        ]
+        # Most candidates fall at a coarse look, with grams that do not overlap.
+        coarse = sum(
+            size
+            for first, end, size in runs
+            for at in range(first, end - size + 1, size)
+            if self.bones[at : at + size] in window
+        )
+        if coarse < 0.4 * (self.own if self.own >= _MUCH_OWN else self.free) or not coarse:
+            return None
         seen, places = bytearray(len(self.bones)), list[int]()
-        for run in _FREE.finditer(self.marks):
-            size = min(GRAM, run.end() - run.start())
-            for start in range(run.start(), run.end() - size + 1) if size >= SHORT_GRAM else ():
+        for first, end, size in runs:
+            for start in range(first, end - size + 1):
                 if (at := window.find(self.bones[start : start + size])) >= 0:
                     seen[start : start + size] = b"\1" * size
                     places += (at, at + size)
@@ -129,7 +140,7 @@ class ItemNeedle(NamedTuple):
     def match(self, window: bytes) -> Match | None:
         """Sure where the question stands with its options or its answer."""
         asked = self.question.find(window) if self.question.bones else None
-        if asked is None and not self._options_tell:
+        if asked is None and not (self._options_tell and max(self.options, key=lambda option: option.own).find(window)):
             return None
         # The question is blanked out, or it would vouch for the options that it mentions.
         rest = window[: asked[0]] + bytes(asked[1] - asked[0]) + window[asked[1] :] if asked else window

@@ -63,7 +63,7 @@ def parse_reply(reply: str, size: int, options: Sequence[str] = ()) -> int | Non
         if stated:
             return None if _names_another(text, stated[-1]) else chosen(stated[-1])
     opening = _OPENING.match(text)
-    listing = len(re.findall(r"^\W*[A-Z][.):]", text, re.MULTILINE)) > 1
+    listing = len(set(re.findall(r"^\W*([A-Z])(?:[.):]|$)", text, re.MULTILINE))) > 1
     if opening and not listing and _is_choice(text, opening, "mark"):
         return None if _names_another(text, opening) else chosen(opening)
     named = [match for match in _NAMED.finditer(text) if _is_choice(text, match, match.lastindex or 0)]

@@ -19,7 +19,7 @@ REPLIES += [
         ("b", "B"), ("(D) a ladle", "D"), ("B. A loom weaves cloth.", "B"), ("The answer is a loom.", None), ("A loom is what weaves.", None),
         ("The answer is A because it fires clay.", "A"), ("\\boxed{\\text{C}}", "C"), ('{"answer": "D"}', "D"), ("Ｂ", "B"), ("E", None),
         ("Answer: A. No, wait. Final answer: C", "C"), ("The answer is not A.", None), ("Option A is wrong; option C is correct.", "C"),
-        ("The answer is A or B.", None), ("A, B", None), ("A. oak\nB. elm", None), ("<think>The answer is A", None), ("It's B.</think>\nD", "D"),
+        ("The answer is A or B.", None), ("A, B", None), ("A. oak\nB. elm", None), ("A\n\nB\n\nC", None), ("<think>The answer is A", None), ("It's B.</think>\nD", "D"),
         ("I cannot answer that.", None), ("I'd go with B, I think.", "B"), ("정답은 2번입니다.", "B"), ("B입니다", "B"), ("정답은 A 또는 B", None),
         ("Правильный ответ — Б.", "B"), ("Ответ: А", "A"), ("Ответ: в зависимости от случая", None), ("Я выбираю вариант D", "D"),
     ]
