@@ -19,6 +19,8 @@ _INVISIBLE = re.compile(
     # Joiners and direction marks belong in emoji and in Arabic and Indic scripts, so they count only beside ours.
     "|(?<![^\0-\u052f가-힣])[\u200c-\u200f\u202a-\u202e\u2066-\u2069](?![^\0-\u052f가-힣])"
 )
+_CYRILLIC = re.compile("[А-яЁё]")
+_BLANK_LETTER = re.compile("[\u115f\u1160\u3164\uffa0]")
 _MIXED_WORD = re.compile(r"[а-яё]{2}[a-z]|[a-z][а-яё]{2}|[а-яё][a-z]+[а-яё]", re.IGNORECASE)
 _FOREIGN_RUN = re.compile("[\x80-\u04ff\u2010-\u2122]{2,}")
 _SURE_MOJIBAKE = re.compile("\ufffd|占쏙옙|‚Ä[ôòúùìî¶]|â€|вЂ|_x000[9AD]_")
@@ -38,13 +40,15 @@ def date_among_numbers(options: Sequence[str]) -> str | None:
 
 
 def invisible(text: str) -> str | None:
+    if text.replace("\n", "").isprintable() and not _BLANK_LETTER.search(text):
+        return None
     match = _INVISIBLE.search(text)
     return f"U+{ord(match[0]):04X} {unicodedata.name(match[0], 'control character').lower()}" if match else None
 
 
 def mixed_word(text: str) -> str | None:
     """A mostly Cyrillic word with a Latin letter in it."""
-    if _MIXED_WORD.search(text):
+    if _CYRILLIC.search(text) and _MIXED_WORD.search(text):
         for word in re.findall(r"(?<!\\)\b[^\W\d_]+", text):
             if _MIXED_WORD.search(word) and 2 * sum(map(str.isascii, word)) <= len(word):
                 return str(word)

@@ -15,6 +15,7 @@ _GRAMS = (2, 3, 4)
 _MOST_CHARACTERS = 160
 _PENALTY = 1.0
 _STEPS = 6
+_BLOCK = 2000
 
 
 def assign_folds(options: Sequence[str], counts: Ints, seed: int) -> tuple[Ints, str]:
@@ -51,30 +52,38 @@ def assign_folds(options: Sequence[str], counts: Ints, seed: int) -> tuple[Ints,
     return fold_of[groups], rule
 
 
+def _grams(options: Sequence[str]) -> Any:
+    half = _MOST_CHARACTERS // 2
+    clipped = [text if len(text) <= _MOST_CHARACTERS else text[:half] + text[-half:] for text in options]
+    points, lengths = code_points([f"\2{text}\3\0\0" for text in clipped])
+    grams = rolling(points, max(_GRAMS))
+    # An n-gram starts no later than the option's last character, so none reaches into the next option.
+    inside = np.ones(len(points), dtype=bool)
+    inside[(np.cumsum(lengths)[:, None] - np.arange(1, 4)).ravel()] = False
+    return np.stack([scramble(grams[n - 1][inside]) for n in _GRAMS], axis=1).ravel() >> np.uint32(32 - _FEATURE_BITS)
+
+
 def _features(options: Sequence[str]) -> Any:
-    """Hashed character n-grams, weighted by rarity and scaled by the option's length."""
+    """Hashed character n-grams, weighted by rarity and scaled by the option's length.
+
+    The matrix is filled in blocks, since temporaries of its own size would set the audit's peak memory.
+    """
     from scipy.sparse import csr_array
 
-    half = _MOST_CHARACTERS // 2
-    blocks, sizes = [], []
-    for start in range(0, len(options), 5000):
-        batch = options[start : start + 5000]
-        clipped = [text if len(text) <= _MOST_CHARACTERS else text[:half] + text[-half:] for text in batch]
-        points, lengths = code_points([f"\2{text}\3\0\0" for text in clipped])
-        grams = rolling(points, max(_GRAMS))
-        # An n-gram starts no later than the option's last character, so none reaches into the next option.
-        inside = np.ones(len(points), dtype=bool)
-        inside[(np.cumsum(lengths)[:, None] - np.arange(1, 4)).ravel()] = False
-        hashes = np.stack([scramble(grams[n - 1][inside]) for n in _GRAMS], axis=1)
-        blocks.append((hashes.ravel() >> np.uint32(32 - _FEATURE_BITS)).astype(np.int32))
-        sizes.append((lengths - 3) * len(_GRAMS))
-    columns, size = np.concatenate(blocks), np.concatenate(sizes)
-    del blocks
-    bounds = np.concatenate([[0], np.cumsum(size)])
-    frequency = np.bincount(columns, minlength=1 << _FEATURE_BITS)
-    weights = np.log1p(len(options) / (1 + frequency)).astype(np.float32)[columns]
-    weights /= np.repeat(np.sqrt(np.add.reduceat(weights * weights, bounds[:-1])), size)
+    sizes = (np.fromiter(map(len, options), np.int64, len(options)).clip(max=_MOST_CHARACTERS) + 1) * len(_GRAMS)
+    bounds = np.concatenate([[0], np.cumsum(sizes)])
     index = np.int32 if bounds[-1] < 2**31 else np.int64
+    columns, weights = np.empty(bounds[-1], index), np.empty(bounds[-1], np.float32)
+    blocks = [(start, min(start + _BLOCK, len(options))) for start in range(0, len(options), _BLOCK)]
+    frequency = np.zeros(1 << _FEATURE_BITS, np.int64)
+    for start, stop in blocks:
+        columns[bounds[start] : bounds[stop]] = own = _grams(options[start:stop])
+        frequency += np.bincount(own, minlength=len(frequency))
+    rarity = np.log1p(len(options) / (1 + frequency)).astype(np.float32)
+    for start, stop in blocks:
+        own = rarity.take(columns[bounds[start] : bounds[stop]])
+        norms = np.sqrt(np.add.reduceat(own * own, bounds[start:stop] - bounds[start]))
+        weights[bounds[start] : bounds[stop]] = own / np.repeat(norms, sizes[start:stop])
     return csr_array((weights, columns, bounds.astype(index)), shape=(len(options), 1 << _FEATURE_BITS))
 
 

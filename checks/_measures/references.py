@@ -43,9 +43,11 @@ def reference(benchmark: Benchmark, language: str | None, option: str) -> Refere
 _Phrases = list[tuple[Reference, re.Pattern[str]]]
 
 
-def _phrases(benchmark: Benchmark, language: str | None) -> _Phrases:
+def _phrases(benchmark: Benchmark, language: str | None, ascii: bool = False) -> _Phrases:
     kinds = {"all_above": Reference("above"), "all_others": Reference("others")}
-    return [(kind, pattern) for name, kind in kinds.items() for pattern in word_patterns(benchmark, language, name)]
+    return [
+        (kind, pattern) for name, kind in kinds.items() for pattern in word_patterns(benchmark, language, name, ascii)
+    ]
 
 
 def _reference(phrases: _Phrases, option: str) -> Reference | None:
@@ -72,14 +74,17 @@ def _reference(phrases: _Phrases, option: str) -> Reference | None:
 def references(benchmark: Benchmark) -> dict[Item, dict[int, Reference]]:
     """The items that have such options, with each by its place."""
     known: dict[tuple[str | None, str], Reference | None] = {}
-    phrases = {language: _phrases(benchmark, language) for language in {item.language for item in benchmark.items}}
+    phrases = {
+        language: [_phrases(benchmark, language, ascii) for ascii in (False, True)]
+        for language in {item.language for item in benchmark.items}
+    }
     result = {}
     for item, text in texts(benchmark).items():
         found = {}
         for place, option in enumerate(text.options):
             if 2 < len(option) <= _LONGEST:
                 if (key := (item.language, option)) not in known:
-                    known[key] = _reference(phrases[item.language], option)
+                    known[key] = _reference(phrases[item.language][option.isascii()], option)
                 if one := known[key]:
                     found[place] = one
         if found:

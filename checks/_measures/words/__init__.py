@@ -31,9 +31,13 @@ def word_pattern(benchmark: Benchmark, language: str | None, name: str) -> re.Pa
     return compiled(code, (*built_in(code).get(name, ()), *benchmark.words.get(code, {}).get(name, ())))
 
 
-def word_patterns(benchmark: Benchmark, language: str | None, name: str) -> list[re.Pattern[str]]:
-    """With the built-in languages of other scripts too, since a file's language is not each of its rows'."""
-    codes = LANGUAGES if base_language(language) in LANGUAGES else (language,)
+def word_patterns(benchmark: Benchmark, language: str | None, name: str, ascii: bool = False) -> list[re.Pattern[str]]:
+    """With the built-in languages of other scripts too, since a file's language is not each of its rows'.
+
+    For `ascii` text, those that cannot match it are left out.
+    """
+    own = base_language(language)
+    codes = [code for code in LANGUAGES if not ascii or code in ("en", own)] if own in LANGUAGES else [own]
     return [pattern for code in codes if (pattern := word_pattern(benchmark, code, name))]
 
 
@@ -41,7 +45,12 @@ def word_patterns(benchmark: Benchmark, language: str | None, name: str) -> list
 def compiled(language: str, entries: tuple[str, ...]) -> re.Pattern[str] | None:
     if not entries:
         return None
-    body = "|".join(_expression(entry) for entry in entries)
+    # Words are grouped under their first letter, so that most places are ruled out by a few comparisons.
+    groups: dict[str, list[str]] = {}
+    for entry in entries:
+        head = entry[0].casefold()[:1] if entry[:1].isalpha() else ""
+        groups.setdefault(head, []).append(_expression(entry).removeprefix(head))
+    body = "|".join(f"{head}(?:{'|'.join(rests)})" for head, rests in groups.items())
     return re.compile(body if language in ("ko", "ja", "zh", "th") else rf"\b(?:{body})(?!\w)")
 
 

@@ -82,15 +82,15 @@ def _has_lists(benchmark: Benchmark, language: str | None) -> bool:
 def _occurrences(table: OptionTable, name: str) -> tuple[Ints, Bools]:
     """How many words of a list each option has, and which items are in a language with lists."""
     found, covers = np.zeros(len(table.options), dtype=np.int64), np.zeros(len(table.items), dtype=bool)
+    is_ascii = np.fromiter(map(str.isascii, table.options), bool, len(table.options))
     for language, rows in table.languages.items():
         covers[rows] = _has_lists(table.benchmark, language)
         places = np.flatnonzero(np.isin(table.owner, rows))
-        options = [table.options[place].casefold() for place in places.tolist()]
-        ends, joined = np.cumsum([len(option) + 1 for option in options]), "\0".join(options)
-        hits = [
-            match.start()
-            for pattern in word_patterns(table.benchmark, language, name)
-            for match in pattern.finditer(joined)
-        ]
-        found[places] = np.bincount(np.searchsorted(ends, hits, side="right"), minlength=len(places))
+        for ascii in (True, False):
+            own = places[is_ascii[places] == ascii]
+            options = [table.options[place].casefold() for place in own.tolist()]
+            ends, joined = np.cumsum([len(option) + 1 for option in options]), "\0".join(options)
+            patterns = word_patterns(table.benchmark, language, name, ascii)
+            hits = [match.start() for pattern in patterns for match in pattern.finditer(joined)]
+            found[own] = np.bincount(np.searchsorted(ends, hits, side="right"), minlength=len(own))
     return found, covers

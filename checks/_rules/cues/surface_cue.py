@@ -13,6 +13,7 @@ from checks._measures.stats import Bools
 
 _WORD = re.compile(r"[가-힣]{2}|[^\W_가-힣]{4,}")
 """A Korean word gives its pairs of syllables, so that a particle does not hide a shared stem."""
+_ASCII_WORD = re.compile("[a-z0-9]{4,}")
 _HINTS = {
     "whitespace": "Trim the options; `benchlint fix` does.",
     "punctuation": "End all options of an item alike.",
@@ -77,8 +78,8 @@ def _strategies(table: OptionTable) -> Iterator[tuple[str, str, str, Bools]]:
             continue
         asked = text.question.casefold()
         for place, option in enumerate(text.options, start):
-            if words := _WORD.findall(option.casefold()):
-                overlap[place] = sum([word in asked for word in words]) / len(words)
+            if words := (_ASCII_WORD if option.isascii() else _WORD).findall(option.casefold()):
+                overlap[place] = sum(map(asked.__contains__, words)) / len(words)
     marks = (
         (
             "whitespace",

@@ -41,12 +41,17 @@ class MissingContext(Check):
         if benchmark.items and not covered:
             return self.skipped(findings.no_words(benchmark.items))
         patterns = {
-            language: word_patterns(benchmark, language, "passage") for language in {item.language for item in covered}
+            (language, ascii): word_patterns(benchmark, language, "passage", ascii)
+            for language in {item.language for item in covered}
+            for ascii in (True, False)
         }
         for item in covered:
             if len(item.question) <= _LONGEST_BARE_QUESTION and item.context.strip().casefold() in _NO_PASSAGE:
                 question = item.question.casefold()
-                match = next(filter(None, (pattern.search(question) for pattern in patterns[item.language])), None)
+                match = next(
+                    filter(None, (pattern.search(question) for pattern in patterns[item.language, question.isascii()])),
+                    None,
+                )
                 if match and not _has_passage(question, match.re):
                     faulty.append(item)
                     hint = "Add the passage. If it is in a column, set [columns] context."
