@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint tools
+.PHONY: run test lint tools generated
 
 run: .venv/.base
 	$(BIN)/benchlint check sample:heritage
@@ -22,6 +22,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+generated: .venv/.dev
+	$(BIN)/python -m tests.surface
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

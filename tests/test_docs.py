@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from audit._profile import load_profile
 from tests.helpers import ROOT, command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -57,3 +58,32 @@ def test_the_action_passes_the_status_on(tmp_path, source, status):
     )
     assert done.returncode == status
     assert ("::error file=" in done.stdout) == (status == 1) and summary.exists() == (status < 2)
+
+
+def test_every_command_in_the_readme_is_run():
+    """By `test_commands`, or by `make test` itself."""
+    untested = re.findall(r"(?<!<!-- tested -->\n)```sh\n(.*?)```", PAGES[0].read_text(), re.DOTALL)
+    for line in "".join(untested).splitlines():
+        words = shlex.split(line, comments=True)
+        if words != ["make", "test"]:
+            assert subprocess.run(["bash", "-c", line], cwd=ROOT, capture_output=True).returncode == 0, line
+
+
+def test_examples_of_the_api_and_of_a_profile(profile, capsys):
+    def example(page, language):
+        return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+
+    exec(example("api.md", "python"))
+    assert capsys.readouterr().out.startswith("False [37, ")
+    assert load_profile(profile(example("profiles.md", "toml"))).design.counted_option == 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            assert anchor in [
+                name.lower().replace(" ", "-") for name in re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            ]

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from dataclasses import fields
 
 from checks._catalog import CHECKS, family
@@ -9,6 +10,16 @@ from checks._core import Check
 from checks._measures.cues import CueCheck
 
 _RULE = "`alpha`, `error_points`, `warning_points`: a finding needs a corrected p under `alpha`, and that many points over chance."
+_INTRODUCTION = """# Checks
+
+This page is generated from the checks' docstrings; `benchlint explain CHECK` prints the same text. `--select` and
+`--ignore` take ids and family names. Options go in a [profile](profiles.md), under `[checks.ID]`.
+
+A statistical finding needs both significance and size. The item is the unit, and neither a copy nor a translation is a
+further item. P-values are corrected with Holm's method across subsets and features, and the six cue checks share one
+error budget. Word lists cover English, Korean and Russian; for another language, a check that needs one says that it
+was skipped.
+"""
 
 
 def summary(check: type[Check]) -> str:
@@ -31,3 +42,19 @@ def index() -> str:
     for name in dict.fromkeys(map(family, CHECKS)):
         rows += [name, *(f"  {check.id:<25}{summary(check)}" for check in CHECKS if family(check) == name)]
     return "\n".join(rows) + "\n"
+
+
+def reference() -> str:
+    """All pages in one, for the manual."""
+    parts = [_INTRODUCTION]
+    for name in dict.fromkeys(map(family, CHECKS)):
+        pages = (page(check, 3) for check in CHECKS if family(check) == name)
+        parts += [
+            f"## {name.capitalize()}\n",
+            *(re.sub(r"^#### (.*)\n(?=(- )?)", _lead_in, text, flags=re.MULTILINE) for text in pages),
+        ]
+    return "\n".join(parts)
+
+
+def _lead_in(heading: re.Match[str]) -> str:
+    return f"**{heading[1]}.**" + ("\n\n" if heading[2] else "\n")
