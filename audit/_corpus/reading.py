@@ -8,7 +8,7 @@ import json
 import lzma
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -18,7 +18,10 @@ from checks._core import AuditError, Block, column_key
 _BLOCK, _OVERLAP = 2**19, 2**15
 """Characters. A longer text is cut into blocks that overlap, so that no item is cut in all of them."""
 _LONGEST_RECORD = 2**28
-_IDS = frozenset(map(column_key, ("id", "source_doc_id", "doc_id", "document_id", "source_id", "source")))
+_IDS = {"id", "source"} | {
+    column_key(name + end) for name in ("source_doc", "doc", "document", "source") for end in ("_id", "_ids")
+}
+_TOKENS = frozenset(map(column_key, ("input_ids", "token_ids", "tokens", "ids")))
 _PACKED = re.compile(r"\.(?:gz|bz2|xz|zstd?)$")
 _OTHER = re.compile(rb"PK\x03\x04|%PDF|version https://git-lfs|.{257}ustar", re.DOTALL)
 
@@ -28,6 +31,7 @@ class Reader:
     records: int = 0
     characters: int = 0
     with_ids: int = 0
+    tokens: int = 0
     fault: str | None = None
     """The first thing that went wrong."""
 
@@ -37,6 +41,9 @@ class Reader:
                 yield from self._blocks(path, stack)
         except Exception as error:  # Each decompressor and reader has errors of its own.
             self._spoilt(getattr(error, "strerror", None) or str(error) or type(error).__name__)
+        # A token is at least half a character, so this little text is only the records' metadata.
+        if self.tokens > 2 * self.characters:
+            self._spoilt("it holds token ids in place of text; decode them first")
         if self.records and not self.characters:
             self._spoilt("no record holds any text")
 
@@ -73,7 +80,7 @@ class Reader:
         for number, record in records:
             texts: list[str] = []
             ids: list[tuple[str, str]] = []
-            self.characters += _gather(record, texts, ids)
+            self._gather(record, texts, ids)
             self.records += 1
             self.with_ids += bool(ids)
             text = "\n".join(texts)
@@ -90,30 +97,41 @@ class Reader:
             self.records = line + text.count("\n") - text.endswith("\n")
             line, tail = line + text.count("\n", 0, -_OVERLAP), text[-_OVERLAP:]
 
+    def _gather(self, value: Any, texts: list[str], ids: list[tuple[str, str]]) -> None:
+        """Collect a record's values and ids, and count the characters of its text."""
+        if isinstance(value, str):
+            texts.append(value)
+            self.characters += len(value)
+        elif isinstance(value, dict):
+            for name, inner in value.items():
+                self._field(name, inner, texts, ids)
+        elif isinstance(value, list | tuple):
+            for inner in value:
+                self._gather(inner, texts, ids)
+        elif isinstance(value, bytes):
+            self._gather(value.decode(errors="ignore"), texts, ids)
+        elif value is not None:
+            texts.append(str(value))
 
-def _gather(value: Any, texts: list[str], ids: list[tuple[str, str]]) -> int:
-    """Collect a record's values and ids, and count the characters of its text."""
-    if isinstance(value, str):
-        texts.append(value)
-        return len(value)
-    if isinstance(value, dict):
-        size = 0
-        for name, inner in value.items():
-            if column_key(name) in _IDS and isinstance(inner, str | int):
-                ids.append(("id" if column_key(name) == "id" else name, str(inner).strip()))
-                size += len(inner) if isinstance(inner, str) and " " in inner else 0
-                texts.append(str(inner))
-            else:
-                # Options are sometimes the names in a mapping, with a mark as each one's value.
-                texts += [name] * (" " in name)
-                size += _gather(inner, texts, ids)
-        return size
-    if isinstance(value, list | tuple):
-        return sum(_gather(inner, texts, ids) for inner in value)
-    if isinstance(value, bytes):
-        return _gather(value.decode(errors="ignore"), texts, ids)
-    texts.append("" if value is None else str(value))
-    return 0
+    def _field(self, name: str, value: Any, texts: list[str], ids: list[tuple[str, str]]) -> None:
+        key = column_key(name)
+        if key in _TOKENS and isinstance(value, list) and value and isinstance(value[0], int):
+            self.tokens += len(value)
+        elif key in _IDS:
+            for one in value if isinstance(value, list) else [value]:
+                if isinstance(one, str | int) or (isinstance(one, float) and one.is_integer()):
+                    texts.append(one if isinstance(one, str) else str(int(one)))
+                    ids.append(("id" if key == "id" else name, texts[-1].strip()))
+                    self.characters += len(texts[-1]) * (" " in texts[-1])
+                else:
+                    self._gather(one, texts, ids)
+        else:
+            if key in ("meta", "metadata") and isinstance(value, str) and value.startswith("{"):
+                with suppress(ValueError):  # Tables often keep it as a string of JSON.
+                    value = json.loads(value)
+            # Options are sometimes the names in a mapping, with a mark as each one's value.
+            texts += [name] * (" " in name)
+            self._gather(value, texts, ids)
 
 
 def _unpacked(stream: io.BufferedReader, stack: ExitStack) -> Any:

@@ -17,7 +17,7 @@ from checks._measures.needles import Needle
 from checks._measures.skeleton import BREAK, GRAM, SHORT_GRAM, clean, gram_hashes, skeleton, source_span
 from checks._measures.stats import Bools, Ints
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 """Raise it when a search could find something else, so that remembered shards are searched again."""
 _BATCH = 2**16
 _NEAR = 4096

@@ -120,6 +120,15 @@ class ItemNeedle(NamedTuple):
         return not self.is_open and sum(option.own for option in self.options) >= 60
 
     @property
+    def _distinct(self) -> bool:
+        return sum(piece.own for piece in (self.question, *self.options)) >= GRAM
+
+    @property
+    def _is_variant(self) -> bool:
+        """Whether it is one of a family made from a template, with a passage and few words of its own."""
+        return not self._distinct and self.context.own < min(_MUCH_OWN, len(self.context.bones) / 2)
+
+    @property
     def anchors(self) -> list[list[bytes]]:
         pieces = (self.question, self.context, *self.options)
         if sum(len(piece.bones) for piece in pieces if piece.sharers <= BOILERPLATE_ABOVE) < SHORT_GRAM:
@@ -157,13 +166,15 @@ class ItemNeedle(NamedTuple):
                 if answered
                 else None
             )
+        if self._is_variant and not (self.question.bones in window and self.context.bones in window):
+            # Its siblings differ by as little as a word, so a near match is most likely one of them.
+            return Match(False, *asked) if self._question_tells and self.question.bones in window else None
         if self._question_tells:
             return Match(answered, *asked)
         # Where only the passage sets an item apart from its siblings, the passage must be there too.
-        distinct = sum(piece.own for piece in (self.question, *self.options)) >= GRAM
         return (
             Match(True, *asked)
-            if answered and (distinct or not self.context.bones or self.context.find(window))
+            if answered and (self._distinct or not self.context.bones or self.context.find(window))
             else None
         )
 

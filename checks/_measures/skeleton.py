@@ -4,6 +4,8 @@ Lengths are in bytes because a byte says about as much in each script: 16 are th
 letters or five Korean syllables. Words would not do, since Korean spacing varies.
 """
 
+import html
+import re
 from functools import cache
 from unicodedata import normalize
 
@@ -17,6 +19,17 @@ Hashes = NDArray[np.uint64]
 
 _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 
+# Common LaTeX commands are spared, so that excerpts stay readable.
+_ESCAPE = re.compile(r"\\\\{0,7}(?:u([\da-fA-F]{4})|(?!text|right|(?:times|theta|tau|tan|rho|neq|nabla)\b)[nrt])")
+_ENTITY = re.compile(r"&(?:amp;){0,2}(#?\w{1,12};)")
+# Only the tags of page layout, and only well formed, so that `List<String>` and `a<b and c>d` stay as they are.
+_TAG = re.compile(
+    r"</?(?:[abipu]|br|button|code|d[dlt]|div|em|font|form|h[1-6r]|img|input|label|li|[ou]l|option|pre|section|span"
+    r"|strong|su[bp]|t[dhr]|table|tbody)(\s+[\w:-]+=[^<>]{0,2000}|\s*/?)>",
+    re.IGNORECASE,
+)
+_WORDED = re.compile(r"""\s(?:alt|title|value|data-[\w-]+)=\\*("[^"\n]*"|'[^'\n]*')""", re.IGNORECASE)
+
 
 @cache
 def _table() -> NDArray[np.uint16]:
@@ -29,7 +42,18 @@ def _table() -> NDArray[np.uint16]:
     return np.array([0, *(plain(chr(unit)) for unit in range(1, 0x10000))], dtype=np.uint16)
 
 
+def _visible(text: str) -> str:
+    return text if text.isprintable() else " "
+
+
 def clean(text: str) -> str:
+    """As a reader sees it, without JSON escapes, HTML entities and tags. Every line keeps its number."""
+    if "\\" in text:
+        text = _ESCAPE.sub(lambda match: _visible(chr(int(match[1], 16))) if match[1] else " ", text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda match: _visible(html.unescape(f"&{match[1]}")), text)
+    if "<" in text:
+        text = _TAG.sub(lambda match: " ".join(["", *_WORDED.findall(match[1]), "\n" * match[1].count("\n")]), text)
     return normalize("NFC", text).replace(BREAK, " ")
 
 

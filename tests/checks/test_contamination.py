@@ -1,3 +1,5 @@
+import html
+import json
 import random
 from unicodedata import normalize
 
@@ -122,3 +124,52 @@ def test_a_corpus_without_text_is_never_clean(tmp_path):
 def test_real_items_planted_in_real_paragraphs(tmp_path, name, host):
     found, alarms = overlap(DATA, name, host, tmp_path)
     assert found >= 0.97 and alarms <= 0.01
+
+
+def page(record, escape=html.escape):
+    options = (
+        f'<li class="quiz-answer-option"><input type="radio"\n name="question-12"><label>{escape(option)}</label></li>'
+        for option in record["choices"]
+    )
+    return f"<p>{escape(record['question'])}</p><ul>{''.join(options)}</ul>"
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        page,
+        lambda record: page(
+            record, lambda text: text.replace(" ", "&nbsp;").encode("ascii", "xmlcharrefreplace").decode()
+        ),
+        lambda record: f'<div data-quiz="{shown(record)}"></div>',
+        json.dumps,
+        lambda record: json.dumps(json.dumps(shown(record).replace(" ", "\n"))),
+    ],
+)
+def test_markup_and_escapes_hide_nothing(scan, wrap):
+    records = [item("신라의 수도는 어디인가?", ("경주", "부여", "공주", "개성"), id="k"), *rows(3)]
+    assert named(scan(records, wrap(records[0])), "error") == {"k"}
+
+
+def test_a_templated_item_is_not_found_in_its_sibling(scan):
+    scene = "Last week the {} and the {} went to the market together to buy the food for the autumn festival."
+    records = [
+        item(question, ("baker", "tailor", "unknown"), id=f"{first} {question}", context=scene.format(first, second))
+        for first, second in (("baker", "tailor"), ("tailor", "baker"))
+        for question in ("Who paid?", "Who was late?")
+    ]
+    assert named(scan(records, f"{records[0]['context']} {shown(records[0])}")) == {"baker Who paid?"}
+
+
+@pytest.mark.parametrize(
+    "fields", [{"source_doc_id": ["x", "17"]}, {"doc_ids": [17]}, {"doc_id": 17.0}, {"meta": '{"doc_id": "17"}'}]
+)
+def test_ids_in_any_shape(scan, fields):
+    found = scan([item(source_doc_id="17")], {"text": "Some words.", **fields}, check="source-leak")
+    assert "error" in severities(found)
+
+
+def test_a_tokenised_corpus_is_never_clean(scan):
+    tokens = {"url": "https://example.org/a", "input_ids": list(range(4000))}
+    assert "token ids" in scan(rows(3), tokens).reason
+    assert scan(rows(3), {**tokens, "text": prose(1, 3000)}).status == "passed"

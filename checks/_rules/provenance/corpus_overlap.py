@@ -11,9 +11,9 @@ class CorpusOverlap(Check):
     """An item whose text is in the training data.
 
     ## What it finds
-    With `--corpus`: a question that stands in one record with its options or its answer (error), and a distinctive
-    question or set of options that stands there alone (warning). Case, spacing, punctuation, option labels and option
-    order do not matter. The finding gives shard, record and excerpt.
+    With `--corpus`: a question that stands in one record with its options, or an open one with its answer (error),
+    and a distinctive question or set of options that stands there alone (warning). Case, spacing, punctuation, HTML,
+    JSON escapes, option labels and option order do not matter. The finding gives shard, record and excerpt.
 
     ## Why it matters
     A model that was trained on an item may recall it without knowing the subject.
@@ -21,7 +21,8 @@ class CorpusOverlap(Check):
     ## Limits
     Paraphrases and translations are not found. Text that more than eight items share is boilerplate, and a passage
     without its question is no overlap. A short or common question counts only beside its options. A note names the
-    items that have too little text of their own to search for. An unreadable shard makes the check inconclusive.
+    items that have too little text of their own to search for. A templated item is reported also where a sibling's
+    text contains all of its own. An unreadable or tokenised shard makes the check inconclusive.
 
     ## Example
     A quiz page in the corpus has the question in capitals, with its options numbered ① to ④.
