@@ -64,4 +64,5 @@ def _from_table(path: Path) -> Iterator[tuple[str, str]]:
             raise AuditError(
                 f"{path}:{record.line or record.row}: {record.error or 'a document needs an id and a text.'}"
             )
-        yield tidy(cell(values[name])), cell(values[body])
+        for part in values[body] if isinstance(values[body], list) and values[body] else [values[body]]:
+            yield tidy(cell(values[name])), cell(part)

@@ -8,7 +8,7 @@ from typing import Any
 from checks._core import Benchmark, Block, CheckResult, Corpus, Hit, Item, Scan, digest, per_benchmark
 from checks._measures.haystack import Haystack
 from checks._measures.needles import Chunk, ItemNeedle, Needle, chunks, marked
-from checks._measures.passages import document_id
+from checks._measures.passages import Sources
 from checks._measures.skeleton import skeletons
 from checks._measures.text import count, listed, texts
 
@@ -94,11 +94,10 @@ def contamination(benchmark: Benchmark, corpus: Corpus, documents: Mapping[str, 
     scans = _scans(benchmark)
     if scans and scans[0][0] is corpus:
         return scans[0][1]
-    sources = {name for item in benchmark.items if (name := document_id(item))} or set(documents or ())
+    named = Sources(benchmark, documents)
+    sources = set(named.items or documents or ())
     needles, names = item_needles(benchmark)
-    parts = (
-        _document_chunks({name: documents[name] for name in sorted(sources) if name in documents}) if documents else {}
-    )
+    parts = _document_chunks({name: text for name in sorted(sources) if (text := named.get(name))}) if documents else {}
     haystack = Haystack(needles | {key: chunk for own in parts.values() for key, chunk in own.items()}, sources)
     scan = corpus.scan(haystack)
     found = Contamination(

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from checks._core import AuditError, Benchmark, Inputs, Item, Model, Prompt, Reply
 from checks._measures.language import base_language
-from checks._measures.passages import Passages, document_id
+from checks._measures.passages import Passages, Sources
 from checks._measures.references import references
 from checks._measures.replies import split_trace
 from checks._measures.sampling import stratified
 from checks._measures.text import texts
 
 _INSTRUCTION = "Reply with Yes or No and nothing else."
-_YES, _NO = r"yes|true|да|예|네", r"no|false|нет|아니[요오]"
+_YES, _NO = r"yes|true|да|예|네", r"no|false|нет|아니[요오]|아닙니다"
 _CONTROL_MISSES = 2
 """Of 14. A coin passes once in 150 tries, and a judge that always says the same never does."""
 _MOST_LOST = 0.1
@@ -43,11 +43,15 @@ def _verdict(reply: Reply) -> bool | None:
     if reply.scores is not None:
         yes, no = reply.scores
         return True if yes > no else False if no > yes else None
-    said = split_trace(reply.text)[0].casefold()
+    said = re.sub(r"</?\w+>|\\\w+|[^\w\s.,!?:;/(—-]|_|\((?=\w+\))", "", split_trace(reply.text)[0].casefold())
+    said = said.strip().removeprefix("yes or no:").strip()
     if re.search(rf"\b(?:{_YES})\s*(?:or|and|/|или|또는)\s*(?:{_NO})\b", said):
         return None
     # Only a word that stands apart counts: "no doubt" and "there is no way to tell" are no verdicts.
-    found = re.findall(rf"(?:^|[:.\n]|\bis)[\s*_\"'`]*(?:({_YES})|{_NO})(?=[*_\"'`]*(?:[.,!:;\n]|\s[-—(]|\s*$))", said)
+    verdict = rf"\s*(?:({_YES})|{_NO})(?=[.,!:;\n]|\s[-—(]|\s(?:the|it|this|because)\b|\s*$)"
+    # After an opening verdict, the explanation's own "is true" is not another.
+    cue = r"\b(?:answer|verdict)(?::|\sis)" if re.match(verdict, said) else r"[:.\n]|\bis"
+    found = re.findall(rf"(?:^|{cue}){verdict}", said)
     return bool(found[0]) if len(set(map(bool, found))) == 1 else None
 
 
@@ -83,12 +87,8 @@ def control_scores(model: Model, languages: Iterable[str | None]) -> dict[str, t
 
 def judgeable(benchmark: Benchmark, documents: Mapping[str, str]) -> list[Item]:
     """Keyed choice items that have their document, and whose options each stand alone."""
-    referring = references(benchmark)
-    return [
-        item
-        for item in benchmark.items
-        if item.keys and item not in referring and documents.get(document_id(item) or "", "").strip()
-    ]
+    referring, sources = references(benchmark), Sources(benchmark, documents)
+    return [item for item in benchmark.items if item.keys and item not in referring and sources.text(sources.of[item])]
 
 
 def judge_items(benchmark: Benchmark, inputs: Inputs, answers: Callable[[Item], Iterable[str]]) -> Verdicts:
@@ -108,12 +108,13 @@ def judge_items(benchmark: Benchmark, inputs: Inputs, answers: Callable[[Item], 
         return Verdicts(
             {}, f"the judge got simple controls wrong (right: {', '.join(failed)}); use a stronger model", metrics
         )
-    passages = {name: Passages(inputs.documents[name]) for name in {document_id(item) or "" for item in items}}
+    sources = Sources(benchmark, inputs.documents)
+    passages = {names: Passages(sources.text(names)) for names in {sources.of[item] for item in items}}
     claims = {}
     for item in items:
         question = "\n".join(filter(None, (known[item].context, known[item].question)))
         for answer in answers(item):
-            claims[item, answer] = Claim(passages[document_id(item) or ""].about(question, answer), question, answer)
+            claims[item, answer] = Claim(passages[sources.of[item]].about(question, answer), question, answer)
     verdicts = judge(inputs.model, list(claims.values()))
     lost = verdicts.count(None)
     return Verdicts(

@@ -3,10 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from unicodedata import normalize
 
-from checks._core import Item
+from checks._core import Benchmark, Item
+from checks._measures.findings import grouped
 from checks._measures.text import tidy
 
 _PASSAGE = 450
@@ -15,26 +17,72 @@ _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n+")
 _ASIDE = re.compile(r"\([^()]*\)")
 # Which form of a particle is used depends on whether the syllable before it ends in a consonant.
 _PARTICLES = {
-    True: ("이었다", "이라고", "이다", "으로", "은", "이", "을", "과"),
-    False: ("였다", "라고", "이다", "다", "로", "는", "가", "를", "와"),
+    True: ("이었다", "이에요", "이라고", "이다", "으로", "은", "이", "을", "과"),
+    False: ("였다", "예요", "라고", "이다", "다", "로", "는", "가", "를", "와"),
 }
-_ANY_PARTICLES = ("입니다", "에서", "에게", "부터", "까지", "에", "의")
+_ANY_PARTICLES = ("입니다", "에서는", "에서", "에게", "에는", "부터", "까지", "에", "의")
+_JOINING = r"(?:[의와과및제]|에서|으?로)?"
+"""What a Korean text may have between two words that an answer puts side by side."""
+_GAP = r"[\W_]{0,6}"
+_AFTER_SYLLABLE = "(?:(?![가-힣])|(?=[은는이가을를의에와과으로도만인입일였라나다들제]|까지|부터|보다|처럼))"
+"""A word of one syllable ends or takes a particle. Anything else makes it the start of a longer word."""
+_EXTENSION = re.compile(r"\.(?:txt|text|md|markdown|pdf|hwpx?|docx?|html?)$")
+_LISTED = re.compile(r"""'([^']+)'|"([^"]+)"|([^\s,'"]+)""")
 _RUSSIAN_ENDING = re.compile(r"(?<=[а-я]{3})(?:ами|ями|ого|его|ому|ему|[аеиоуыэюяйь]{1,2}[мх]?)$")
 
 
-def document_id(item: Item) -> str | None:
-    return tidy(item.document) if item.document else None
+def _alias(name: str) -> str:
+    """An id without the folder, extension, case or zeros that a file name or a spreadsheet may add."""
+    bare = _EXTENSION.sub("", name.casefold() if "://" in name else re.split(r"[/\\]", name.casefold())[-1])
+    return re.sub(r"^0*(\d+?)(?:\.0)?$", r"\1", bare)
+
+
+class Sources:
+    """The documents that each item names, under the ids that the items use."""
+
+    def __init__(self, benchmark: Benchmark, documents: Mapping[str, str] | None) -> None:
+        self._documents = documents or {}
+        self._aliases = grouped(self._documents, _alias)
+        cells = {cell: self._names(tidy(cell)) for cell in {item.document or "" for item in benchmark.items}}
+        self.of = {item: cells[item.document or ""] for item in benchmark.items}
+        self.items: dict[str, list[Item]] = {}
+        for item, names in self.of.items():
+            for name in names:
+                self.items.setdefault(name, []).append(item)
+
+    def get(self, name: str) -> str | None:
+        if name in self._documents:
+            return self._documents[name]
+        alike = self._aliases.get(_alias(name), ())
+        return self._documents[alike[0]] if len(alike) == 1 else None
+
+    def text(self, names: tuple[str, ...]) -> str:
+        """Blank unless all are there, since the answer may be in the one that is not."""
+        parts = [self.get(name) or "" for name in names]
+        return "\n\n".join(parts) if all(part and not part.isspace() for part in parts) else ""
+
+    def _names(self, cell: str) -> tuple[str, ...]:
+        """A cell may list several ids, but a title may have commas too."""
+        if cell in self._documents:
+            return (cell,)
+        if cell.startswith("[") and cell.endswith("]"):
+            return tuple(dict.fromkeys("".join(found) for found in _LISTED.findall(cell[1:-1])))
+        parts = [part.strip() for part in re.split(r"[,;|\n]", cell) if part.strip()]
+        several = any(map(self.get, parts)) or all(re.fullmatch(r"\S*\d\S*", part) for part in parts)
+        return tuple(dict.fromkeys(parts)) if several else (cell,)
 
 
 def plain(text: str) -> str:
-    """For `mentions`: one case and width, and numbers without thousands separators."""
-    return re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", normalize("NFKC", text).casefold().replace("ё", "е"))
+    """For `mentions`: one case and width, no accents on Latin letters, and numbers without thousands separators."""
+    text = re.sub("[à-ɏ]", lambda match: normalize("NFD", match[0])[0], normalize("NFKC", text).casefold())
+    return re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text.replace("ё", "е"))
 
 
 def _without_particle(answer: str) -> Iterator[str]:
     for particle in (*_ANY_PARTICLES, *_PARTICLES[True], *_PARTICLES[False]):
         stem = answer.removesuffix(particle)
-        if stem != answer and len(stem.strip()) > 1:
+        # One syllable and a short particle may as well be one word, as 종이 is.
+        if stem != answer and len(stem.strip()) > (len(particle) == 1):
             final = (ord(stem[-1]) - 0xAC00) % 28 if "가" <= stem[-1] <= "힣" else None
             if final is None or particle in (*_ANY_PARTICLES, *_PARTICLES[final > 0]) or (particle, final) == ("로", 8):
                 yield stem
@@ -45,13 +93,15 @@ def _pattern(answer: str) -> str:
     words = re.findall(r"\d+(?:[.,]\d+)*|[a-zà-ɏа-я]+|[^\W_]", answer)
     if not words:
         return re.escape(answer)
-    parts = []
+    parts, end = [], 0
     for at, word in enumerate(words):
-        stem = _RUSSIAN_ENDING.sub("", word)
+        stem, start = _RUSSIAN_ENDING.sub("", word), answer.index(word, end)
+        parts.append("" if not at else _GAP if start == end else _GAP + _JOINING + _GAP)
+        end = start + len(word)
         if word[0].isdecimal():
-            parts.append("(?<!\\d)" * (at > 0) + re.sub("[.,]", "[.,]", word))
+            parts.append("(?<!\\d)" * (at > 0) + re.sub("[.,]", "[.,·]", word))
         else:
-            parts.append(r"[\s-]?".join(stem) + ("[а-я]{0,3}" if "а" <= word[0] <= "я" and len(word) > 3 else ""))
+            parts.append(r"[\s.-]?".join(stem) + ("[а-я]{0,3}" if "а" <= word[0] <= "я" and len(word) > 3 else ""))
     letters = "[a-zà-ɏа-я]"
     before = (
         r"(?<!\d)(?<!\d[.,])"
@@ -63,7 +113,14 @@ def _pattern(answer: str) -> str:
     after = (
         r"(?![.,]?\d)" if words[-1][0].isdecimal() else f"(?:e?s)?(?!{letters})" * bool(re.match(letters, words[-1]))
     )
-    return before + r"[\W_]{0,6}".join(parts) + after
+    if len(words) == 1 and "가" <= words[0] <= "힣":
+        after = _AFTER_SYLLABLE
+    return before + "".join(parts) + after
+
+
+@lru_cache(maxsize=1)
+def _without_asides(document: str) -> str:
+    return _ASIDE.sub("", document)
 
 
 def mentions(document: str, answer: str) -> bool:
@@ -72,7 +129,11 @@ def mentions(document: str, answer: str) -> bool:
     bare = re.sub(r"^(?:the|an?) (?=\w)", "", _ASIDE.sub("", whole).strip())
     glosses = re.findall(r"\(([一-鿿 ]{2,})\)", whole)
     patterns = [_pattern(form) for form in dict.fromkeys((whole, bare, *_without_particle(bare), *glosses)) if form]
-    return any(re.search(pattern, document) or re.search(pattern, _ASIDE.sub("", document)) for pattern in patterns)
+    if any(re.search(pattern, document) or re.search(pattern, _without_asides(document)) for pattern in patterns):
+        return True
+    # The members of a list may stand apart, and in any order. The parts of a date may not.
+    members = re.split(r",\s+(?:and\s+)?|\s및\s", bare)
+    return len(members) > 1 and not re.search(r"\d", bare) and all(mentions(document, one) for one in members if one)
 
 
 def _terms(text: str) -> set[str]:

@@ -20,10 +20,19 @@ from tests.helpers import DATA, SMALL_MODEL, Scripted, command, item, named, nee
         ("About 1,200 tombs", "1200", True),
         ("стоит в Великом Новгороде", "Великий Новгород", True),
         ("Roman aqueducts", "the Roman aqueduct", True),
+        ("국보 제24호로 지정되었다", "국보 24호", True),
+        ("청동거울과 철검이 나왔다", "철검, 청동 거울", True),
+        ("3·1 운동 때", "3.1운동", True),
+        ("돌로 쌓았다", "돌입니다", True),
+        ("a U.S. café", "US cafe", True),
+        ("청동거울이 나왔다", "철검, 청동 거울", False),
+        ("on May 3 of 1801, not in 1932", "May 3, 1932", False),
         ("높이는 1.5m이다", "15m", False),
         ("built in 1932", "32", False),
         ("a party was held", "art", False),
         ("황금빛 지붕", "금", False),
+        ("금강산에 있다", "금", False),
+        ("금으로 만든 관", "금", True),
         ("종을 쳤다", "종이", False),
     ],
 )
@@ -104,6 +113,13 @@ def test_an_unsound_judge_is_inconclusive(judged, script):
         ("The answer is no.", False),
         ("Нет", False),
         ("<think>no</think>yes", True),
+        ('{"answer": "yes"}', True),
+        ("<answer>No</answer>", False),
+        ("Yes or No: [Yes]", True),
+        ("No the passage names another.", False),
+        ("No.\n\nIt is true, however, that both grow there.", False),
+        ("Yes. On reflection, the answer is no.", None),
+        ("No doubt it could be.", None),
         ("Yes or no?", None),
         ("There is no way to tell", None),
     ],
@@ -131,3 +147,22 @@ def test_a_tiny_real_model_is_no_judge():
 def test_swapped_answers_in_real_documents(tmp_path, name):
     found, alarms = grounding(DATA, name, tmp_path)
     assert found >= 0.9 and alarms <= 0.01
+
+
+@pytest.mark.parametrize("cell", [2, "2.0", "002.md", "deep/002", '["a1", "002"]', "a1; 002", "Seoul, Korea"])
+def test_ways_to_name_documents(tmp_path, cell):
+    text = "The stone pagoda stands in the yard of the old temple, and it has nine storeys in all."
+    for name, body in {"deep/002.md": text, "Seoul, Korea.txt": text, "a1.txt": "It rained."}.items():
+        write(tmp_path / "documents" / name, body)
+    records = [{"question": "How many storeys?", "answer": "nine", "source_doc_id": cell}]
+    found = result("ungrounded-answer", records, documents=tmp_path / "documents")
+    assert found.status == "passed" and found.metrics["compared"] == 1
+    corpus = write(tmp_path / "corpus.txt", text)
+    assert "error" in severities(result("source-leak", records, documents=tmp_path / "documents", corpus=corpus))
+
+
+def test_each_of_several_documents_must_be_there(tmp_path):
+    documents = write(tmp_path / "d.jsonl", [{"id": "a1", "text": ["It has", "nine storeys."]}])
+    records = [{"question": "How many storeys?", "answer": "nine", "source_doc_id": "a1, b2"}]
+    (finding,) = result("ungrounded-answer", records, documents=documents).findings
+    assert "'b2' of 1 item is missing" in finding.message

@@ -2,8 +2,8 @@ from dataclasses import dataclass, replace
 
 from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item, Severity
 from checks._measures.contamination import Contamination, contamination, evidence
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.passages import document_id
+from checks._measures.findings import Findings, tally
+from checks._measures.passages import Sources
 from checks._measures.text import count, listed, quote
 
 _HINT = "Remove the document from the training data, or drop its items."
@@ -44,7 +44,7 @@ class SourceLeak(Check):
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if inputs.corpus is None:
             return self.skipped("needs --corpus")
-        named = {name: items for name, items in grouped(benchmark.items, document_id).items() if name}
+        named = Sources(benchmark, inputs.documents).items
         sources = named or {name: [] for name in inputs.documents or ()}
         if not sources:
             return self.not_applicable("no item names a document")
@@ -57,7 +57,7 @@ class SourceLeak(Check):
             findings.add(
                 "shared",
                 "note",
-                [item for items in shared.values() for item in items],
+                list(dict.fromkeys(item for items in shared.values() for item in items)),
                 message,
                 "Few-shot examples may give test answers away.",
             )
@@ -70,7 +70,7 @@ class SourceLeak(Check):
         summary = f"{len(leaked):,} of {count(examined, 'document')} in the corpus; {len(found.documents):,} searched by content"
         metrics = (
             found.metrics
-            | tally(benchmark.items, (item for name in leaked for item in sources[name]))
+            | tally(benchmark.items, {item for name in leaked for item in sources[name]})
             | {"leaked": leaked}
         )
         result = self.result(examined, findings.done(len(leaked) + 1), summary, metrics)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from checks._core import Benchmark, Check, CheckResult, Inputs, Item
 from checks._measures.findings import Findings, grouped, tally
 from checks._measures.judging import Verdicts, judge_items, judgeable
-from checks._measures.passages import Passages, document_id, mentions, plain
+from checks._measures.passages import Passages, Sources, mentions, plain
 from checks._measures.text import count, quote, texts
 
 _HINT = "Correct the key or the document's id, or drop the item."
@@ -17,8 +17,11 @@ class UngroundedAnswer(Check):
     ## What it finds
     With `--documents`: an item whose document is missing or empty, or that names none while others do (error), and a
     short answer that its document does not contain (warning). Matching allows for case, spacing, punctuation, Korean
-    particles, Russian endings and asides in brackets. With `--model` too, the two most relevant passages are retrieved
-    and the model judges the key of each choice item (warning).
+    particles, Russian endings, accents, the order of a list and asides in brackets. With `--model` too, the two most
+    relevant passages are retrieved and the model judges the key of each choice item (warning).
+
+    An item may name several documents, in a list or separated by commas, semicolons or bars. An id finds its document
+    despite a folder, an extension, case or leading zeros, if only one document fits.
 
     ## Why it matters
     An item drafted from a document can be verified only if the document says what the key says.
@@ -37,18 +40,21 @@ class UngroundedAnswer(Check):
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if (documents := inputs.documents) is None:
             return self.skipped("needs --documents")
-        if not any(item.document for item in benchmark.items):
+        sources = Sources(benchmark, documents)
+        if not sources.items:
             return CheckResult(
                 self.id, "inconclusive", reason="no item names a document; set [columns] document in a profile"
             )
         known, findings = texts(benchmark), Findings(self.id, benchmark)
-        faulty, compared = _missing(benchmark, documents, findings), []
-        for name, items in grouped((item for item in benchmark.items if item.answers), document_id).items():
-            if text := plain(documents.get(name or "", "")).strip():
+        faulty, compared = _missing(sources, documents, findings), []
+        for names, items in grouped((item for item in benchmark.items if item.answers), sources.of.__getitem__).items():
+            if text := plain(sources.text(names)):
                 compared += items
+                passages = None
                 for item in (item for item in items if not any(mentions(text, answer) for answer in item.answers)):
-                    passage = Passages(documents[name or ""]).about(item.question, item.answers[0])
-                    message = f"the answer {quote(item.answers[0], 40)} is not in the document {name!r}."
+                    passages = passages or Passages(sources.text(names))
+                    passage = passages.about(item.question, item.answers[0])
+                    message = f"the answer {quote(item.answers[0], 40)} is not in the document {', '.join(names)!r}."
                     findings.add("absent", "warning", [item], message, _HINT, evidence={"passage": passage})
                     faulty.append(item)
         asks = inputs.model and judgeable(benchmark, documents)
@@ -70,25 +76,16 @@ class UngroundedAnswer(Check):
         return replace(result, status="inconclusive", reason=verdicts.doubt) if verdicts.doubt else result
 
 
-def _missing(benchmark: Benchmark, documents: Mapping[str, str], findings: Findings) -> list[Item]:
-    lacking = [item for item in benchmark.items if not documents.get(document_id(item) or "", "").strip()]
-    for name, items in grouped(lacking, document_id).items():
-        if name is None:
-            findings.add(
-                "unnamed",
-                "error",
-                items,
-                f"no document is named by {count(len(items), 'item')}.",
-                "Fill in the document's id.",
-            )
-        else:
-            message = f"the document {name!r} of {count(len(items), 'item')} is {'empty' if name in documents else 'missing'}."
-            findings.add(
-                "missing",
-                "error",
-                items,
-                message,
-                f"Add it, or correct the id. The documents have ids like {min(documents, default='')!r}.",
-                about=name,
-            )
-    return lacking
+def _missing(sources: Sources, documents: Mapping[str, str], findings: Findings) -> list[Item]:
+    lacking = [item for item, names in sources.of.items() if not names]
+    if lacking:
+        message = f"no document is named by {count(len(lacking), 'item')}."
+        findings.add("unnamed", "error", list(lacking), message, "Fill in the document's id.")
+    for name, items in sources.items.items():
+        if not sources.text((name,)):
+            state = "missing" if sources.get(name) is None else "empty"
+            message = f"the document {name!r} of {count(len(items), 'item')} is {state}."
+            hint = f"Add it, or correct the id. The documents have ids like {min(documents, default='')!r}."
+            findings.add("missing", "error", items, message, hint, about=name)
+            lacking += items
+    return list(dict.fromkeys(lacking))
