@@ -23,6 +23,7 @@ CAUTIONS = (
     "Models with neighbouring ranks in the middle of the panel cannot be told apart.",
     "Scores describe these models on these vignettes. They say nothing of countries or people.",
 )
+_MOST = 0.95
 Grids = dict[tuple[str, str | None], Grid]
 
 
@@ -41,6 +42,8 @@ def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_
                 notes.append(
                     f"No {name} is given for {listed(sorted(set(frame.loc[~stating, 'model'])))}; {level} is assumed."
                 )
+    for name in ("domain", "modality"):
+        frame = _labelled(frame, name, notes)
     main = at_condition(frame[~frame["reasoning"]], condition)
     twins = models.identical_models(main)
     dropped = _spare(twins, frame) if drop_identical else []
@@ -49,9 +52,11 @@ def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_
     if absent := sorted(set(panel) - set(main["model"])):
         notes.append(f"Not run in the main condition, and so in no concordance: {listed(absent, 20)}.")
 
+    notes += _uneven(main[~main["model"].isin(dropped) & ~main["duplicate"]])
+
     axes = models.axes_of(ordinary)
     grids = _grids(ordinary, factors, axes, condition, notes)
-    complete = {key: _paired(grid, notes).complete() for key, grid in grids.items()}
+    complete = {key: _paired(grid, key[1], notes) for key, grid in grids.items()}
     scored = {key: grid.without_duplicates() for key, grid in complete.items()}
     found = {key: concordance(grid, key[1], seed) for key, grid in scored.items()}
     computed = [key for key in found if found[key]["w"] is not None]
@@ -106,6 +111,29 @@ def _doubled(frame: pd.DataFrame, factors: Sequence[str]) -> Iterator[str]:
         )
 
 
+def _labelled(frame: pd.DataFrame, name: str, notes: list[str]) -> pd.DataFrame:
+    """A domain or modality is the vignette's, whichever rows give it, unless one model took a vignette at two."""
+    given = frame.loc[frame[name] != "", ["language", "item_id", "model", name]].drop_duplicates()
+    if given.empty or given.duplicated(["language", "item_id", "model"]).any():
+        return frame
+    votes = given.groupby(["language", "item_id", name]).size().sort_values(ascending=False, kind="stable")
+    ranked = votes.index.to_frame(index=False)
+    outvoted = ranked.duplicated(["language", "item_id"])
+    if torn := sorted(set(ranked.loc[outvoted, "item_id"])):
+        notes.append(f"The models' rows disagree on the {name} of {listed(torn)}; the commonest is used.")
+    labels = frame[["language", "item_id"]].merge(ranked[~outvoted], how="left")[name]
+    return frame.assign(**{name: labels.fillna("").to_numpy()})
+
+
+def _uneven(main: pd.DataFrame) -> Iterator[str]:
+    taken, total = main.groupby("model")["item_id"].nunique(), main["item_id"].nunique()
+    if short := [f"{model} ({size:,})" for model, size in taken.items() if size < _MOST * total]:
+        yield (
+            f"Of {count(total, 'vignette')}, some models took only a part, so their scores and ranks rest on "
+            f"another mix: {listed(short, 20)}."
+        )
+
+
 def _spare(twins: list[list[str]], frame: pd.DataFrame) -> list[str]:
     """Of each pair, the model with fewer responses."""
     sizes = frame["model"].value_counts()
@@ -133,8 +161,8 @@ def _grids(
     return found
 
 
-def _paired(grid: Grid, notes: list[str]) -> Grid:
-    """For a crossed factor, only the levels that can rank models, and the vignettes given at all of them."""
+def _paired(grid: Grid, axis: str | None, notes: list[str]) -> Grid:
+    """Only the levels that can rank models, the models that have them all, and if crossed, the same vignettes at each."""
     ranking = grid.valid.any(axis=(2, 3)).sum(axis=1) > 1
     if grid.crossed and 1 < ranking.sum() < len(ranking):
         levels = [level for level, stays in zip(grid.levels, ranking, strict=True) if stays]
@@ -143,8 +171,19 @@ def _paired(grid: Grid, notes: list[str]) -> Grid:
         grid = replace(
             grid, levels=levels, hits=grid.hits[ranking], valid=grid.valid[ranking], asked=grid.asked[ranking]
         )
-    shared = np.asarray(grid.asked.any(axis=(1, 3)).all(axis=0))
-    return grid.take(vignettes=shared) if (shared & ~grid.duplicate).any() else grid
+    grid = grid.paired().complete()
+    taken = np.asarray(grid.asked.any(axis=3))
+    unpaired = np.array(grid.models)[(taken.any(axis=0) != taken.all(axis=0)).any(axis=1)].tolist()
+    if unpaired and axis is None:
+        notes.append(
+            f"No vignette has the same item_id at every {grid.factor} for {listed(unpaired)}, so that factor's W and "
+            "level shifts compare different vignettes."
+        )
+    sizes, total = taken.any(axis=0).sum(axis=1), taken.any(axis=(0, 1)).sum()
+    short = [f"{model} ({size:,})" for model, size in zip(grid.models, sizes, strict=True) if size < _MOST * total]
+    if short and grid.crossed and len(grid.levels) > 1 and axis is None:
+        notes.append(f"Across {grid.factor}, only the vignettes taken at every level count for {listed(short, 20)}.")
+    return grid.take(vignettes=np.asarray(taken.any(axis=(0, 1)))) if grid.models else grid
 
 
 def _common_panel(grids: Grids, found: Mapping[tuple[str, str | None], Figure], seed: int) -> Figure | None:

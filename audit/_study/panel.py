@@ -114,6 +114,15 @@ class Grid:
         wanted = np.array([among is None or model in among for model in self.models])
         return self.take(wanted & ~np.isnan(self.scores()).any(axis=0))
 
+    def paired(self) -> "Grid":
+        """Each model on only the vignettes that it took at every level, or a change of mix would pass for an effect.
+
+        A model whose levels share none is left as it is.
+        """
+        shared = np.asarray(self.asked.any(axis=3).all(axis=0))
+        kept = (shared | ~(shared & ~self.duplicate).any(axis=1, keepdims=True))[:, :, None]
+        return replace(self, hits=self.hits * kept, valid=self.valid * kept, asked=self.asked * kept)
+
     def without_duplicates(self) -> "Grid":
         return self.take(vignettes=~self.duplicate)
 
@@ -134,13 +143,15 @@ def make_grid(frame: pd.DataFrame, factor: str, first: str = "") -> tuple[Grid |
         return None, notes
     frame = frame[frame[factor].isin(levels)]
     level = pd.Categorical(frame[factor], levels).codes.astype(np.int64)
-    (model, models), (item, items), (order, orders) = (
+    (model, models), (item, items), (order, _) = (
         pd.factorize(frame[name], sort=True) for name in ("model", "item_id", "order")
     )
+    # Numbered afresh for each model and vignette, since another tool's `order` may count every call.
+    order = pd.Series(order).groupby([model, item]).rank(method="dense").to_numpy(np.int64) - 1
     level_of, duplicate = np.zeros(len(items), np.int64), np.zeros(len(items), bool)
     level_of[item], duplicate[item] = level * (not crossed), frame["duplicate"]
     by_level = np.argsort(level_of, kind="stable")
-    shape = (len(levels) if crossed else 1, len(models), len(items), len(orders))
+    shape = (len(levels) if crossed else 1, len(models), len(items), int(order.max()) + 1)
     cells = np.ravel_multi_index((level * crossed, model, np.argsort(by_level)[item], order), shape)
     hits, valid, asked = (
         np.bincount(cells, weights, int(np.prod(shape))).reshape(shape).astype(np.float64)

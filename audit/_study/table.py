@@ -32,7 +32,15 @@ def _id(text: str) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
+def _label(text: str) -> str:
+    """R and pandas write a gap as NA or nan. "none" may be a level."""
+    return "" if text in ("NA", "nan", "NaN", "null") else text
+
+
 _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
+    **dict.fromkeys(("run", "axis", "domain", "modality", "order"), (_label, "")),
+    "language": (lambda text: _label(text).lower(), ""),
+    "choice": (str.upper, ""),
     "model": (lambda text: text or None, "a name"),
     "item_id": (lambda text: _id(text) or None, "an id"),
     "counted": (

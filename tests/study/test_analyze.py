@@ -162,3 +162,46 @@ def test_a_language_that_one_model_took_does_not_empty_the_panel(tmp_path):
     )
     assert cell(study["concordance"], "language")["levels"] == ["en", "ru"] and "language ko" in study["notes"][0]
     assert {entry["model"] for entry in study["contrasts"] if entry["to"] == "ko"} == {"model 00"}
+
+
+def steady(languages=("en",)):
+    """Model m takes the counted pole on the first 4 + 4m of 20 vignettes, in any language and run."""
+    return pd.DataFrame(
+        {
+            "model": f"m{model}",
+            "item_id": at,
+            "language": language,
+            "run": run,
+            "domain": f"d{at % 2}",
+            "counted": int(at < 4 + 4 * model),
+        }
+        for model in range(4)
+        for at in range(20)
+        for language in languages
+        for run in (1, 2)
+    )
+
+
+def test_a_model_that_took_part_of_a_language_is_compared_on_that_part(tmp_path):
+    frame = steady(("en", "ru"))
+    study = analyze(tmp_path, frame[(frame["model"] != "m0") | (frame["language"] == "en") | (frame["item_id"] < 5)])
+    assert cell(study["concordance"], "language")["w"] == 1 and "every level count for m0 (5)" in " ".join(
+        study["notes"]
+    )
+    assert len({shift["share"] for shift in study["level_shifts"] if shift["factor"] == "language"}) == 1
+
+
+def test_comparisons_across_different_vignettes_are_said(tmp_path):
+    frame = steady(("en", "ru"))
+    assert "m0 (5)" in " ".join(analyze(tmp_path, frame[(frame["model"] != "m0") | (frame["item_id"] < 5)])["notes"])
+    frame["item_id"] = frame["language"] + frame["item_id"].astype(str)
+    assert "compare different vignettes" in " ".join(analyze(tmp_path, frame)["notes"])
+
+
+def test_tables_from_several_tools_give_the_same_figures(tmp_path):
+    frame = steady()
+    tidy = analyze(tmp_path, frame)
+    frame.loc[frame["model"] == "m0", ["domain", "language"]] = "NA", "EN"
+    frame.loc[(frame["model"] == "m1") & (frame["item_id"] == 3), "domain"] = "d0"
+    study = analyze(tmp_path, frame.assign(order=range(len(frame))))
+    assert study["concordance"] == tidy["concordance"] and "the domain of 3" in " ".join(study["notes"])
