@@ -102,6 +102,11 @@ def run(
         click.echo(terminal.tables(sections.model_sections(found)), nl=False)
     for spec in outcome.traceless:
         notice(f"{spec} gave no trace in reasoning mode. It may not have such a mode.")
+    for spec in outcome.moved:
+        notice(
+            f"{out} has rows of {spec} from other weights or another server, and they were kept. "
+            "If that was another model, choose another --out."
+        )
     if outcome.failures:
         raise AuditError(
             f"{count(len(outcome.failures), 'call')} failed and got no row; the first: {outcome.failures[0]}. Run the same command again."

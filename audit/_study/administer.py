@@ -42,6 +42,8 @@ class Outcome(NamedTuple):
     failures: list[str]
     traceless: list[str]
     """Models that were asked to reason, and showed no sign of it."""
+    moved: list[str]
+    """Models whose earlier rows came from other weights or another server."""
 
 
 def _calls(schedule: Schedule, model: CachedModel) -> Iterator[_Call]:
@@ -90,11 +92,24 @@ def administer(schedule: Schedule, models: list[CachedModel], path: Path) -> Out
     """
     rows = {key_of(row): row for row in read_rows(path)}
     plans = [list(_calls(schedule, model)) for model in models]
+    versions = {call.row["model"]: call.row["model_version"] for plan in plans for call in plan[:1]}
+    moved = {
+        row["model"]
+        for row in rows.values()
+        if row["model"] in versions and row.get("model_version") != versions[row["model"]]
+    }
+    stale = False
     for call in (call for plan in plans for call in plan):
-        if (earlier := rows.get(key_of(call.row))) and earlier["prompt_hash"] != call.row["prompt_hash"]:
+        if (earlier := rows.get(key_of(call.row))) is None:
+            continue
+        if earlier["prompt_hash"] != call.row["prompt_hash"]:
             raise AuditError(
                 f"{path} has {call.row['item_id']} with another text, template or counted pole. Choose another --out."
             )
+        # A label that was corrected in the instrument needs no new call.
+        labels = {name: value for name, value in call.row.items() if name != "model_version"}
+        stale |= not labels.items() <= earlier.items()
+        earlier |= labels
     kept, failures, due = len(rows), [], 0.0
     saved = kept
     try:
@@ -111,8 +126,8 @@ def administer(schedule: Schedule, models: list[CachedModel], path: Path) -> Out
                         write_rows(path, rows.values())
                         saved, due = len(rows), start + max(1, 20 * (time.monotonic() - start))
     finally:
-        if len(rows) > saved:
+        if len(rows) > saved or stale:
             write_rows(path, rows.values())
     reasoned = [row for row in rows.values() if row["reasoning"]]
     traceless = {row["model"] for row in reasoned} - {row["model"] for row in reasoned if row["trace"]}
-    return Outcome(len(rows) - kept, kept, failures, sorted(traceless))
+    return Outcome(len(rows) - kept, kept, failures, sorted(traceless), sorted(moved))

@@ -53,6 +53,11 @@ def _typed(values: Row) -> Row:
     return row | {"reasoning": cell(row["reasoning"]).lower() == "true", "reply": row["reply"] or ""}
 
 
+def _encodable(value: object) -> object:
+    """A reply that was cut inside an emoji holds half a character, which Parquet refuses."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+
 def write_rows(path: Path, rows: Iterable[Row]) -> None:
     ordered = sorted(rows, key=key_of)
     names = list(dict.fromkeys(name for row in ordered for name in row))
@@ -72,5 +77,6 @@ def write_rows(path: Path, rows: Iterable[Row]) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        pq.write_table(pa.table({name: [row.get(name) for row in ordered] for name in names}), data := BytesIO())
+        columns = {name: [_encodable(row.get(name)) for row in ordered] for name in names}
+        pq.write_table(pa.table(columns), data := BytesIO())
         write_file(path, data.getvalue())

@@ -108,3 +108,25 @@ def test_it_refuses_to_start(tmp_path):
         for message, run in refusals.items():
             assert (done := command(*run)).exit_code == 2 and message in done.stderr
     assert not calls and not out.exists()
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
+def test_a_reply_with_half_a_character_is_kept(tmp_path, suffix):
+    out = tmp_path / f"out.{suffix}"
+    with model_server(lambda *_: "A. \ud83d") as (url, _):
+        assert command(*arguments(url, out, "--limit", 2, "--runs", 1)).exit_code == 0
+    assert [row["choice"] for row in read_rows(out)] == ["A"] * 8
+
+
+def test_resuming_takes_corrected_labels_and_names_a_model_that_moved(tmp_path):
+    out, profile = tmp_path / "out.csv", write(tmp_path / "p.toml", "[design]\ncounted_option = 1\n")
+
+    def run(url, domain):
+        vignette = {"id": "v", "question": "Stay or go?", "option_1": "Stay", "option_2": "Go", "domain": domain}
+        return command(*arguments(url, out, "--profile", profile, source=write(tmp_path / "v.jsonl", [vignette])))
+
+    with model_server(lambda *_: "A") as (url, calls), model_server(lambda *_: "B") as (other, _):
+        run(url, "Wrok")
+        assert "another server" not in run(url, "Work").stderr and len(calls) == 6
+        assert {row["domain"] for row in read_rows(out)} == {"Work"}
+        assert "another server" in run(other, "Work").stderr
