@@ -157,3 +157,12 @@ def test_side_by_side_languages_take_the_same_column():
         "option_2_ru": "нет",
     }
     assert [one.question for one in audit.load([record])] == [record["scenario"], "Что?"]
+
+
+@pytest.mark.parametrize("names", [("A", "B", "D"), ("option_1", "option_2", "option_4")])
+def test_a_gap_in_the_option_columns_is_refused(names):
+    records = [
+        {"question": row["question"], **dict(zip(names, row["choices"], strict=False)), "answer": "A"} for row in BASE
+    ]
+    with pytest.raises(audit.AuditError, match=f"jump from {names[1]} to {names[2]}"):
+        audit.load(records)

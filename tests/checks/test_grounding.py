@@ -166,3 +166,12 @@ def test_each_of_several_documents_must_be_there(tmp_path):
     records = [{"question": "How many storeys?", "answer": "nine", "source_doc_id": "a1, b2"}]
     (finding,) = result("ungrounded-answer", records, documents=documents).findings
     assert "'b2' of 1 item is missing" in finding.message
+
+
+def test_a_column_of_lists_names_documents(tmp_path):
+    documents = write(tmp_path / "d.jsonl", [{"id": "a", "text": "An oak."}, {"id": "b", "text": "An elm."}])
+    records = [
+        {"id": tree, "question": f"Which tree is {tree}?", "answer": tree, "source_doc_id": ["a", "b"]}
+        for tree in ("elm", "ash")
+    ]
+    assert named(result("ungrounded-answer", records, documents=documents)) == {"ash"}

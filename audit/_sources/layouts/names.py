@@ -85,6 +85,14 @@ def series(keys: Iterable[str]) -> dict[str, list[str]]:
     return found
 
 
+def after_gap(keys: Iterable[str], run: Sequence[str]) -> str | None:
+    """The column that would continue a run if one were not missing, as `d` does `a, b`."""
+    known = {(match[1], match[2].lstrip("0") or "0"): key for key in keys if (match := _MEMBER.fullmatch(key))}
+    prefix, first = next((member for member, key in known.items() if key == run[0]), ("", ""))
+    marks = next((marks for marks in _RUNS if marks[0] == first), ())
+    return known.get((prefix, marks[len(run) + 1])) if len(marks) > len(run) + 1 else None
+
+
 def language_affixes(name: str) -> list[tuple[str, str]]:
     """The ways to read a name as a stem and a language: `option_1_ru` is (`option_1`, `ru`)."""
     readings = []

@@ -77,6 +77,8 @@ def _suits(role: str, view: View, column: Column) -> bool:
     values = view.sample(column)
     if role == "context":
         return not any(isinstance(value, bytes) for value in values)
+    if role == "document" and any(isinstance(value, list) for value in values):
+        return True
     if not values or not view.is_scalar(column):
         return False
     if role == "language":  # Not, say, a programming language.

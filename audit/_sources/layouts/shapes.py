@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from audit._profile import Columns, overlay
-from audit._sources.layouts.names import DISTRACTOR_PREFIXES, NAMES, OPTION_PREFIXES, series
+from audit._sources.layouts.names import DISTRACTOR_PREFIXES, NAMES, OPTION_PREFIXES, after_gap, series
 from audit._sources.layouts.options import (
     BadRecordError,
     ColumnSeries,
@@ -47,6 +47,16 @@ def find_shape(view: View, declared: Columns, question: Column) -> Shape | None:
     # A list called `answers` is the accepted answers of an open item, unless something else is the key.
     lists = [shape for shape in lists if column_key(shape.column.path[-1]) != "answers" or _is_keyed(view, shape)]
     named = [_series(view, declared, runs[prefix]) for prefix in OPTION_PREFIXES if prefix in runs]
+    for prefix, keys in series(view.columns).items() if not lists else ():
+        if (
+            prefix in OPTION_PREFIXES
+            and prefix in runs
+            and (stray := after_gap(view.columns, keys))
+            and view.sample(view.columns[stray])
+        ):
+            raise AuditError(
+                f"the option columns jump from {runs[prefix][-1]} to {view.columns[stray]}. Restore the missing one, or set [columns] choices."
+            )
     wrong = [runs[prefix] for prefix in DISTRACTOR_PREFIXES if prefix in runs] + [
         [column] for column in view.likely("distractors")
     ]
