@@ -3,7 +3,6 @@
 Usage: python -m benchmarks.duplicates DATA
 """
 
-import csv
 import sys
 import time
 from pathlib import Path
@@ -12,7 +11,9 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 import audit
+from benchmarks.planting import open_items, paragraphs
 from checks._measures.similarity import similar_pairs
+from checks._measures.text import loose
 
 THRESHOLD = 90
 
@@ -34,18 +35,12 @@ def compare(name: str, texts: list[str]) -> None:
 
 def main() -> None:
     data = Path(sys.argv[1])
-    for name in ("mmlu/test", "click"):
+    for name in ("mmlu/test", "click", "kobbq"):
+        items = audit.load(data / name)
         compare(
-            name,
-            [
-                " ".join([item.question.strip(), *sorted(map(str.strip, item.choices))])
-                for item in audit.load(data / name)
-            ],
+            name, [loose(" ".join([item.context, item.question, *sorted(map(loose, item.choices))])) for item in items]
         )
-    with (data / "question_pair" / "kor_Pair_test.csv").open(encoding="utf-8-sig") as lines:
-        compare(
-            "question_pair", sorted({row[name] for row in csv.DictReader(lines) for name in ("question1", "question2")})
-        )
+    compare("korquad questions", sorted({row["question"] for row in open_items(paragraphs(data, "korquad"))}))
 
 
 if __name__ == "__main__":
