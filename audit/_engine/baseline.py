@@ -6,7 +6,7 @@ from typing import Any
 
 from audit._engine.waivers import Accepted
 from checks._catalog import BY_ID
-from checks._core import AuditError, Report
+from checks._core import SEVERITIES, AuditError, Report
 from checks._measures.findings import grouped, only
 
 FORMAT_VERSION = 1
@@ -19,7 +19,12 @@ def read_baseline(path: Path) -> list[Accepted]:
             raise AuditError(f"{path} was written by a newer benchlint. Upgrade, or write it again.")
         return [
             Accepted(
-                str(entry["fingerprint"]), f"in the baseline {path.name}", str(path), True, int(entry.get("count", 1))
+                str(entry["fingerprint"]),
+                f"in the baseline {path.name}",
+                str(path),
+                True,
+                int(entry.get("count", 1)),
+                entry.get("severity"),
             )
             for entry in content["findings"]
         ]
@@ -50,7 +55,11 @@ def baseline_text(report: Report, path: Path) -> str:
         for part in finding.parts or [finding]
     )
     entries = [
-        {"fingerprint": fingerprint, "severity": same[0].severity, "subset": only(part.subset for part in same)}
+        {
+            "fingerprint": fingerprint,
+            "severity": min((part.severity for part in same), key=SEVERITIES.index),
+            "subset": only(part.subset for part in same),
+        }
         | ({"count": len(same)} if same[1:] else {})
         for fingerprint, same in sorted(grouped(parts, lambda part: part.fingerprint).items())
     ]

@@ -23,6 +23,8 @@ class Accepted(NamedTuple):
     in_baseline: bool = False
     times: int | None = None
     """How many findings may share the fingerprint, as two unread files of one name do. None: any number."""
+    severity: str | None = None
+    """What a baseline saw. Accepting a warning does not accept the error that it may become."""
 
 
 def signed(check: str, finding: Finding) -> Finding:
@@ -72,6 +74,9 @@ class Waivers:
                 message = (
                     f"{finding.message} There are more like it than the {entry.times:,} accepted in {entry.origin}."
                 )
+                return [replace(finding, message=message)]
+            if entry.severity == "warning" and finding.severity == "error":
+                message = f"{finding.message} That is worse than the warning accepted in {entry.origin}."
                 return [replace(finding, message=message)]
             if finding.size is None or finding.size <= _allowed_size(entry.fingerprint) + _SLACK:
                 return [replace(finding, waiver=entry.reason)]

@@ -122,3 +122,12 @@ def test_a_partial_run_keeps_the_other_checks_entries(tmp_path):
     whole = baseline.read_text()
     command(*check, "--select", "split-leak")
     assert baseline.read_text() == whole
+
+
+def test_a_baselined_warning_fails_once_it_is_an_error(tmp_path):
+    source, baseline = write(tmp_path / "test.jsonl", [*rows(20), *faulty(1)]), tmp_path / "baseline.json"
+    assert command("check", source, "--write-baseline", baseline).exit_code == 0
+    write(tmp_path / "benchlint.toml", '[checks.duplicate-option]\nseverity = "error"\n')
+    done = command("check", source, "--baseline", baseline)
+    assert done.exit_code == 1 and "worse than the warning" in done.stdout
+    assert command("check", source, "--write-baseline", baseline).exit_code == 0
