@@ -13,6 +13,7 @@ from audit import _api
 from audit._files import write_file
 from audit._profile import FILE_NAME
 from audit._release.card import FIX_LOG, card_obstacle, filter_remarks, filters, updated_card, with_true_sizes
+from audit._release.card_entries import without_emptied
 from audit._release.card_text import section_span
 from audit._release.edits import Edits, make_edits
 from audit._release.plan import Plan
@@ -53,15 +54,19 @@ def write_fixed(benchmark: Loaded, plan: Plan, seed: int, folder: Path) -> dict[
     fixed = reread(benchmark, folder)
     _verify(benchmark, plan, fixed)
     card = fixed.located[0].card
+    original = card.text if card else ""
+    if card and not card_obstacle(fixed) and (text := without_emptied(benchmark, fixed)) != original:
+        write_file(folder / "README.md", text.encode("utf-8", "surrogateescape"))
+        fixed = reread(benchmark, folder)
     if obstacle := card_obstacle(fixed):
-        text = card.text if card else ""
+        text = original
         if card:
             log["notes"].append(f"The card was left alone, because {obstacle}")
     elif log["filters"] or (card and section_span(card.text)):
         text = updated_card(fixed, _api.run(fixed, ignore="card-mismatch", seed=seed))
     else:
         text = with_true_sizes(fixed)
-    if text != (card.text if card else ""):
+    if text != original:
         write_file(folder / "README.md", text.encode("utf-8", "surrogateescape"))
         log["notes"].append("The card was brought up to date.")
     write_file(folder / FIX_LOG, to_json(log))

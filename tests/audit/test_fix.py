@@ -331,3 +331,44 @@ def test_trimming_never_makes_two_options_equal(tmp_path):
     source = write(tmp_path / "test.jsonl", [item(r["question"], ("    x = 1", "x = 1", "y", "z"), 2) for r in rows(8)])
     assert "whitespace" in fixed(source, tmp_path / "out")["notes"][0]
     assert (tmp_path / "out" / "test.jsonl").read_bytes() == source.read_bytes()
+
+
+CARD = """---
+license: mit
+configs:
+- config_name: art
+  data_files:
+  - split: dev
+    path: art/dev.jsonl
+  # scored
+  - split: test
+    path: art/test.jsonl
+- config_name: copy
+  data_files:
+    test: copy/test.jsonl
+dataset_info:
+- config_name: art
+  splits:
+  - {name: dev, num_examples: 2}
+  - {name: test, num_examples: 8}
+- config_name: copy
+  splits:
+  - name: test
+    num_examples: 3
+---
+| subset | test |
+|---|---|
+| art | 8 |
+| copy | 3 |
+"""
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_emptied_file_leaves_the_card_too(newline, tmp_path):
+    for name, size in (("art/test", 8), ("art/dev", 2), ("copy/test", 3)):
+        write(tmp_path / "in" / f"{name}.jsonl", rows(size))
+    write(tmp_path / "in" / "README.md", CARD.replace("\n", newline))
+    assert command("fix", tmp_path / "in", "--out", tmp_path / "out").exit_code == 0
+    card = (tmp_path / "out" / "README.md").read_bytes().decode()
+    assert "copy" not in card and "dev" not in card and f"  # scored{newline}  - split: test" in card
+    assert not audit.run(tmp_path / "out", select="card-mismatch").findings
