@@ -26,6 +26,9 @@ _JOINING = r"(?:[의와과및제]|에서|으?로)?"
 _GAP = r"[\W_]{0,6}"
 _AFTER_SYLLABLE = "(?:(?![가-힣])|(?=[은는이가을를의에와과으로도만인입일였라나다들제]|까지|부터|보다|처럼))"
 """A word of one syllable ends or takes a particle. Anything else makes it the start of a longer word."""
+_MINUS = r"(?:(?<![\da-zа-я])[-−–]\s?|(?:minus|negative|минус|영하|마이너스)\s*)"
+_NO_MINUS = r"(?<!^[-−])(?<!\D[ (][-−])"
+"""After a number or a letter, a dash makes a range or a name: 3-5, B-5."""
 _EXTENSION = re.compile(r"\.(?:txt|text|md|markdown|pdf|hwpx?|docx?|html?)$")
 _LISTED = re.compile(r"""'([^']+)'|"([^"]+)"|([^\s,'"]+)""")
 _RUSSIAN_ENDING = re.compile(r"(?<=[а-я]{3})(?:ами|ями|ого|его|ому|ему|[аеиоуыэюяйь]{1,2}[мх]?)$")
@@ -104,7 +107,7 @@ def _pattern(answer: str) -> str:
             parts.append(r"[\s.-]?".join(stem) + ("[а-я]{0,3}" if "а" <= word[0] <= "я" and len(word) > 3 else ""))
     letters = "[a-zà-ɏа-я]"
     before = (
-        r"(?<!\d)(?<!\d[.,])"
+        (_MINUS if re.match(r"[-−–]\d", answer) else r"(?<!\d)(?<!\d[.,])" + _NO_MINUS)
         if words[0][0].isdecimal()
         else f"(?<!{letters})"
         if re.match(letters, words[0])
