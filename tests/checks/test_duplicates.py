@@ -96,3 +96,9 @@ def test_one_question_about_two_pictures_is_two_items():
     records = [item(image="a.png"), item(image="b.png", answer=1), item(image="c.png")]
     assert not result("duplicate-item", records).findings and not result("conflicting-answer", records).findings
     assert result("duplicate-item", [*records, item(image="a.png")]).findings
+
+
+def test_conflicting_keys_that_begin_alike_are_told_apart():
+    choices = [f"the broad-leaved tree that we call the {name}" for name in ("oak", "elm")]
+    (finding,) = result("conflicting-answer", [item(choices=choices, answer=at) for at in (0, 1)]).findings
+    assert "2 ways" in finding.message and "oak" in finding.message and "elm" in finding.message

@@ -41,9 +41,7 @@ class ConflictingAnswer(Check):
                 conflicts.append(keyed)
         groups = across_languages(benchmark, conflicts)
         for group in groups:
-            keys = sorted(
-                {quote("; ".join(known[item].keyed), 30) for item in group if item.language == group[0].language}
-            )
+            keys = _apart({"; ".join(known[item].keyed) for item in group if item.language == group[0].language})
             message = f"{quote(known[group[0]].question)} is keyed in {len(keys)} ways: {listed(keys, 3)}."
             findings.add("conflict", "error", group, message, "Decide which key is right, and keep one copy.")
         for group in across_languages(benchmark, _respaced(benchmark)):
@@ -54,6 +52,13 @@ class ConflictingAnswer(Check):
         return self.result(
             examined, findings.done(fold_above=500), count(len(groups), "conflict"), group_metrics(benchmark, groups)
         )
+
+
+def _apart(keys: set[str]) -> list[str]:
+    """Short quotations. Keys that begin alike are quoted from near where they part."""
+    first, last = min(keys), max(keys)
+    start = next((at for at, mark in enumerate(first) if mark != last[at]), len(first)) - 10
+    return [quote(f"…{key[start:]}" if start > 5 else key, 30) for key in sorted(keys)]
 
 
 def _respaced(benchmark: Benchmark) -> list[list[Item]]:
