@@ -7,14 +7,14 @@ from checks._core import Benchmark, Item, per_benchmark
 from checks._measures.text import ALPHABETS, texts
 from checks._measures.words import word_patterns
 
-_MARK = r"(?:\(?[a-jа-е]\)?|[①-⑩]|[1-9](?:\s?번)?)"
+_MARK = r"(?:\(?[a-jа-е][.)]?|[①-⑩]|[1-9](?:\s?번)?)"
 _JOIN = (
     r"(?:\s*,\s*(?:and |or |и |или )?|\s+(?:and|or|nor|и|или|및|또는|그리고)\s+|\s*[&+]\s*|\s*[와과]\s*|\s*,?\s+ни\s+)"
 )
 _LETTERS = re.compile(
     rf"(?P<lead>(?:(?:both|either|neither|only|all of|options?|answers?|choices?|и|ни|оба|только|верн[ыо]|ответ[ыа]|вариант[ыа]?|보기)\s+)*)"
     rf"(?P<marks>{_MARK}(?:{_JOIN}{_MARK})+)"
-    r"(?P<tail>(?:\s+(?:only|above|both|are|is|correct|true|right|верны|правильны)|\s*(?:모두|둘\s*다|정답|맞다|옳다))*)"
+    r"(?P<tail>(?:\s+(?:only|(?:of the )?above|both|are|is|correct|true|right|верны|правильны|выше)|\s*(?:모두|둘\s*다|정답|맞다|옳다))*)"
 )
 _NAMES_OPTIONS = re.compile("option|answer|choice|ответ|вариант")
 _LONGEST = 70

@@ -87,6 +87,9 @@ def test_fragile_values():
         (["(a) and (b)", "(b) and (c)", "(a) only"], []),
         (["B. elm", "A. oak", "C. ash"], ["error"]),
         (["oak", "(C) elm", "ash"], ["error"]),
+        (["A. oak", "B. elm", "C. ash", "E. fir"], ["error"]),
+        (["2. дуб", "3. ель", "4. вяз"], ["error"]),
+        (["А. Блок", "Б. Пастернак", "Г. Иванов"], []),
         (["(A) oak", "elm", "ash"], ["warning"]),
         (["(A) oak", "B. elm", "③ ash"], ["warning"]),
     ],
@@ -219,6 +222,11 @@ def test_more_marks_of_a_spreadsheet(option):
         (["Options 1 and 2", "oak", "elm"], "en", ["error"]),
         (["위 세 가지 모두", "고열", "기침"], "ko", ["error"]),
         (["Оба варианта А и Б", "дуб", "ель"], "ru", ["error"]),
+        (["a. and c. above", "oak", "elm", "ash"], "en", ["error"]),
+        (["oak", "elm", "ash", "a. and c. above"], "en", []),
+        (["oak", "B and C of the above", "elm"], "en", ["error"]),
+        (["All of the options given", "oak", "elm"], "en", []),
+        (["All of the options given", "oak", "elm", "A and B"], "en", ["error"]),
         (["Both 1 and 2", "oak", "elm"], "en", []),
         (["oak", "None of the above", "Don't know"], "en", []),
         (["이상 없음", "고열", "기침"], "ko", []),
@@ -265,3 +273,9 @@ def test_tables_of_sizes_as_people_head_them(table, stale, tmp_path):
     found = result("card-mismatch", tmp_path)
     assert found.examined
     assert severities(found) == ["error"] * stale
+
+
+def test_a_skipped_label_is_no_initial_where_other_items_have_labels():
+    records = [item("Where?", ("A. Rome", "B. Oslo", f"{mark}. Bern"), id=mark) for mark in "CD"]
+    (finding,) = result("embedded-label", records[:1] * 2 + records[1:]).findings
+    assert finding.item_ids == ("D",) and "skip C" in finding.message

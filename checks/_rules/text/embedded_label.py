@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from checks._core import Benchmark, Check, CheckResult, Inputs, Item
@@ -14,8 +15,8 @@ class EmbeddedLabel(Check):
     """Labels inside options that are out of order or inconsistent.
 
     ## What it finds
-    Labels such as `(A)` or `①` that do not match their options' places (error). Labels on only some options of an
-    item, in mixed styles, or on only a few items of a file (warning).
+    Labels such as `(A)` or `①` that do not match their options' places, or that skip one, as `A. B. C. E.` do (error).
+    Labels on only some options of an item, in mixed styles, or on only a few items of a file (warning).
 
     ## Why it matters
     A harness adds labels of its own, so the model sees `A. ② …` and two answers are right.
@@ -36,8 +37,10 @@ class EmbeddedLabel(Check):
             return self.not_applicable("no item has options")
         findings, faulty, orderly = Findings(self.id, benchmark), [], set()
         hint = "Remove the labels from the options' text."
+        unlabelled = []
         for item in items:
             if not (labels := _labels(item)):
+                unlabelled.append(item)
                 continue
             astray = [place for place, label in labels.items() if label.place != place]
             styles = {
@@ -72,6 +75,12 @@ class EmbeddedLabel(Check):
                 orderly.add(item)
                 continue
             faulty.append(item)
+        labelling = {item.location.file for item in orderly}
+        for item in unlabelled:
+            if skipped := _skipped(item, item.location.file in labelling):
+                faulty.append(item)
+                message = f"the options' labels skip {skipped}: {quote(list(item.choices))}."
+                findings.add("gap", "error", [item], message, "Restore the missing option, or mend the labels.")
         for part in grouped(items, lambda item: item.location.file).values() if orderly else ():
             labelled = [item for item in part if item in orderly]
             if 0 < len(labelled) < len(part) / 2:
@@ -101,8 +110,27 @@ def _labels(item: Item) -> dict[int, Label]:
             if _UNMISTAKABLE.match(option) and (label := label_of(option))
         }
         found = {} if any(map(refers, sure.values())) else sure
-    # Marks that the question defines are what the options speak about.
-    marks = [ALPHABETS[label.alphabet][label.place] for label in found.values()]
+    return {} if _defined(item, found.values()) else found
+
+
+def _defined(item: Item, labels: Iterable[Label]) -> bool:
+    """Marks that the question defines are what the options speak about."""
+    marks = [ALPHABETS[label.alphabet][label.place] for label in labels]
     asked = f"{item.context} {item.question}"
-    defined = all(re.search(mark if "①" <= mark < "가" else rf"(?<!\w){mark}[)\].:]", asked) for mark in marks)
-    return {} if defined else found
+    return all(re.search(mark if "①" <= mark < "가" else rf"(?<!\w){mark}[)\].:]", asked) for mark in marks)
+
+
+def _skipped(item: Item, usual: bool) -> str | None:
+    """The one mark that a rising run of labels leaves out. Names have initials, so they count only where labels are usual."""
+    size = len(item.choices)
+    if size < 3 or not item.ordered or not label_of(item.choices[0].strip()):
+        return None
+    labels = [label for choice in item.choices if (label := label_of(tidy(choice)))]
+    places = [label.place for label in labels]
+    if len(labels) < size or places != sorted(set(places)) or places[-1] != size:
+        return None
+    if len({label.alphabet for label in labels}) > 1 or any(map(refers, labels)) or _defined(item, labels):
+        return None
+    if not usual and all(label.alphabet in ("upper", "cyrillic") and label.rest[0].isupper() for label in labels):
+        return None
+    return ALPHABETS[labels[0].alphabet][min(set(range(size)) - set(places))]

@@ -27,7 +27,8 @@ class OrderDependentOption(Check):
 
     ## Limits
     "A and B" in a place where it still parses cannot be told from the original. Letters that the question itself
-    defines are not references. Items in a language with no word list are skipped, and the result says so.
+    defines are not references. "All of these" and "all of the options given" make sense anywhere, and pass.
+    Items in a language with no word list are skipped, and the result says so.
 
     ## Example
     `["All of the above", "thatch", "slate", "tile"]`.
