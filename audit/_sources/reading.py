@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from audit._profile import Columns, Profile, Reading, SourceSpec, overlay
-from audit._sources.formats import read_bytes, read_tables
+from audit._sources.formats import data_suffix, read_bytes, read_tables
 from audit._sources.layouts import Layout, Place, declared_language, detect_layouts, looks_like_header
 from audit._sources.layouts.names import language_affixes
 from audit._sources.locate import Entry
@@ -57,6 +57,19 @@ def header_test(columns: Columns, also: Iterable[str] = ()) -> HeaderTest:
 
 def read_entry(
     entry: Entry, spec: SourceSpec, profile: Profile, renames: Mapping[str, str] | None = None
+) -> Iterator[Part | Unread]:
+    # Any text is tried as CSV, so the reason alone would send the owner of a YAML file looking for a delimiter.
+    foreign = entry.path.suffix and data_suffix(entry.path.name) is None
+    for outcome in _read_entry(entry, spec, profile, renames):
+        if foreign and isinstance(outcome, Unread):
+            advice = "Is it in another format? Convert it to JSON, JSON Lines, CSV, TSV, Parquet, Arrow or Excel."
+            yield replace(outcome, reason=f"{outcome.reason} {advice}")
+        else:
+            yield outcome
+
+
+def _read_entry(
+    entry: Entry, spec: SourceSpec, profile: Profile, renames: Mapping[str, str] | None
 ) -> Iterator[Part | Unread]:
     columns, reading = overlay(profile.columns, spec.columns), overlay(profile.reading, spec.reading)
     try:

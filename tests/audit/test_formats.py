@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import audit
 from audit._sources.formats import limits
-from tests.helpers import item, result, rows, severities, write
+from tests.helpers import command, item, result, rows, severities, write
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 CLEAN = "question,A,B,C,answer\nWhat is fired in it?,a kiln,a loom,None,A\nWhich one weaves?,a net,a loom,007,B\nWhat is the third?,1.50,2,3,C\n"
@@ -262,3 +262,25 @@ def test_arbitrary_bytes_never_crash(tmp_path_factory, suffix, junk, first, seco
         write(path, data[: int(len(data) * min(first, second))] + junk + data[int(len(data) * max(first, second)) :])
     )
     audited(write(path, junk))
+
+
+def test_own_output_beside_the_data_is_not_data(tmp_path):
+    source = write(tmp_path / "test.jsonl", [*rows(8), item(choices=("oak", "elm", "elm"))])
+    command("check", source, "--report", tmp_path / "report.json", "--write-baseline", tmp_path / "known.json")
+    write(tmp_path / "changes.json", command("diff", "sample:heritage", source, "--format", "json").stdout)
+    assert len(audit.load(tmp_path).items) == 9
+    assert severities(result("invalid-record", tmp_path)) == ["note"] * 3
+
+
+@pytest.mark.parametrize("name", ["quiz.yaml", "quiz.txt", "quiz.docx", "quiz.jsonl.zst"])
+def test_a_file_in_another_format_is_told_the_formats(name, tmp_path):
+    with pytest.raises(audit.AuditError, match="Convert it to JSON"):
+        audit.load(write(tmp_path / name, "- question: Which?\n"))
+    assert len(audit.load(write(tmp_path / name, CLEAN)).items) == 3
+
+
+def test_an_open_document_sheet_is_not_passed_over(tmp_path):
+    write(tmp_path / "a.jsonl", rows(8))
+    write(tmp_path / "b.ods", b"PK\x03\x04")
+    (finding,) = result("invalid-record", tmp_path).findings
+    assert finding.severity == "error" and "Save it as .xlsx" in finding.message

@@ -22,6 +22,7 @@ LAYOUTS = {
     "from one": lambda q, c, a: {"question": q, "options": c, "label": str(a + 1)},
     "float": lambda q, c, a: {"question": q, "options": c, "gold": f"{a}.0"},
     "circled": lambda q, c, a: {"문제": q, "보기": c, "정답": "①②③④"[a]},
+    "Korean form": lambda q, c, a: {"문제 내용": q, "보기": c, "답": a + 1},
     "cyrillic": lambda q, c, a: {"Вопрос": q, "Варианты": c, "Ответ": "АБВГ"[a]},
     "text": lambda q, c, a: {"question": q, "choices": c, "answer": c[a]},
     "python list": lambda q, c, a: {"question": q, "choices": repr(c), "answer": a},
@@ -179,3 +180,18 @@ def test_an_unreadable_file_in_a_folder_fails_the_audit(tmp_path):
     assert audit.run(tmp_path).ok
     write(tmp_path / "bad.json", '[{"question": ')
     assert audit.run(tmp_path).exit_code == 1
+
+
+def test_a_keys_label_must_agree_with_its_text():
+    records = [{**row, "answer": f"{LETTERS[row['answer']]}. {row['choices'][row['answer']]}"} for row in BASE]
+    assert content(records) == content(BASE)
+    records[3]["answer"] = "A" + records[3]["answer"][1:]
+    (rejected,) = audit.load(records).rejected
+    assert rejected.location.row == 4 and "that text is option D" in rejected.message
+
+
+def test_two_key_columns_that_differ_say_where(tmp_path):
+    records = [{**row, "answer_text": row["choices"][row["answer"]]} for row in BASE]
+    records[5]["answer_text"] = records[5]["choices"][0]
+    (finding,) = result("invalid-record", write(tmp_path / "test.jsonl", records)).findings
+    assert finding.locations[0].line == 6 and "1 row (line 6)" in finding.message

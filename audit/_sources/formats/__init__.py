@@ -15,7 +15,21 @@ from checks._core import AuditError
 __all__ = ["GZIP", "data_suffix", "read_bytes", "read_memory", "read_tables"]
 
 GZIP = b"\x1f\x8b"
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".arrow", ".feather", ".xlsx", ".xlsm", ".xls")
+_OTHER_SHEETS = (".xls", ".xlsb", ".ods")
+"""These cannot be read, but hold data, so a folder must not pass without them."""
+_SUFFIXES = (
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".csv",
+    ".tsv",
+    ".parquet",
+    ".arrow",
+    ".feather",
+    ".xlsx",
+    ".xlsm",
+    *_OTHER_SHEETS,
+)
 
 
 def data_suffix(name: str) -> str | None:
@@ -33,6 +47,8 @@ def read_tables(data: bytes, name: str, reading: Reading, is_header: HeaderTest)
         raise AuditError("this is a Git LFS pointer, not the data. Run `git lfs pull`.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise AuditError("this is an old-style or encrypted Excel file. Save it as .xlsx, without a password.")
+    if suffix in (".xlsb", ".ods"):
+        raise AuditError(f"a {suffix} workbook cannot be read. Save it as .xlsx.")
     if data.startswith(b"PK\x03\x04") or suffix in (".xlsx", ".xlsm"):
         return read_excel(data, reading, is_header)
     if data.startswith(b"PAR1") or suffix == ".parquet":

@@ -10,6 +10,8 @@ from audit._sources.table import HeaderTest, NotDataError, Record, Repeating, Ta
 from checks._core import AuditError
 
 _SPACE = re.compile(r"\s*")
+_OWN_OUTPUTS = ({"benchlint"}, {"findings"}, {"changes", "counts"})
+"""A report that was saved beside the data has fields such as `question` too, and would be read as items."""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -170,6 +172,8 @@ def _document(text: str, is_header: HeaderTest) -> list[Table]:
 
 def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: HeaderTest) -> list[Table]:
     """Find the records in a top-level object."""
+    if "schema_version" in members and any(members.keys() >= names for names in _OWN_OUTPUTS):
+        raise NotDataError("it is a report or baseline of benchlint's own.")
     lists = _lists(members)
     if not lists and isinstance(inner := members.get("data"), Record) and inner.values and inner.span:
         lists = _lists(_Cursor(text, inner.span[0]).members())

@@ -14,7 +14,7 @@ from audit._sources.layouts.view import Column, View, views
 from audit._sources.table import Note, Table, as_text, is_blank
 from checks._core import AuditError, Kind, column_key
 from checks._measures.language import detect
-from checks._measures.text import listed
+from checks._measures.text import count, listed, quote
 
 _KEY_WORDS = re.compile("answer|label|gold|correct|key|target|truth|정답|ответ")
 
@@ -191,13 +191,26 @@ def _key(layout: Layout, view: View, table: Table, declared: Columns, candidates
         layout.answer, layout.keys, layout.key_notes = best.keys.column, best.keys, best.notes
         for rival in choices:
             if rival is not best and rival.fit == best.fit and best.fit:
-                differ = sum(
-                    len({keys.attempt(keys.column.get(values), options) for keys in (best.keys, rival.keys)}) > 1
-                    for values, options in rows
-                )
-                if differ:
-                    message = f"{best.keys.column} and {rival.keys.column} both fit as the key, and differ in {differ:,} rows; the first was taken."
-                    layout.notes.append(Note("key-column", "warning", message, "Set [columns] answer."))
+                layout.notes += _disagreement(best.keys, rival.keys, table, layout)
+
+
+def _disagreement(taken: Keys, rival: Keys, table: Table, layout: Layout) -> list[Note]:
+    differing = [
+        record
+        for record, options in zip(table.records, layout.options, strict=True)
+        if isinstance(options, Options)
+        and len({keys.attempt(keys.column.get(record.values), options) for keys in (taken, rival)}) > 1
+    ]
+    if not differing:
+        return []
+    first = differing[0]
+    places = listed([record.line or record.row for record in differing])
+    values = " against ".join(quote(keys.column.get(first.values), 30) for keys in (taken, rival))
+    message = (
+        f"{taken.column} and {rival.column} both fit as the key, and differ in {count(len(differing), 'row')} "
+        f"({'line' if first.line else 'row'} {places}), first {values}; {taken.column} was taken."
+    )
+    return [Note("key-column", "warning", message, "Make them agree, or set [columns] answer.", first.line)]
 
 
 def _open_answer(layout: Layout, view: View, declared: Columns, candidates: list[Column]) -> None:

@@ -49,11 +49,13 @@ def _by_text(raw: Any, options: Options) -> int | None:
     if raw in options.texts:
         return options.texts.index(raw)
     text = tidy(as_text(raw))
-    labelled = label_of(text)
-    for wanted in (text, labelled.rest) if labelled else (text,):
-        for texts in ([tidy(option) for option in options.texts], bare_options(options.texts)):
-            if wanted in texts:
-                return texts.index(wanted)
+    spellings = ([tidy(option) for option in options.texts], bare_options(options.texts))
+    for texts in spellings:
+        if text in texts:
+            return texts.index(text)
+    # In `B. oak` the label and the text must agree, since a harness may go by either.
+    if (label := label_of(text)) and any(label.rest in texts[label.place : label.place + 1] for texts in spellings):
+        return label.place
     if isinstance(raw, bool | float):  # A number or truth value that its writer left unquoted.
         forms = {text.lower(), ("no", "yes")[raw] if isinstance(raw, bool) else str(_number(raw))}
         return next((place for place, option in enumerate(options.texts) if option.strip().lower() in forms), None)
@@ -147,6 +149,11 @@ class Keys:
         if self.encoding == "letter" and _DECODERS["letter"](raw, options) is not None:
             raise BadRecordError(
                 "key-range", f"{said}, but {size} choices allow A to {letter(size - 1)}.", "Correct the key."
+            )
+        label = label_of(tidy(as_text(raw))) if self.encoding == "option text" else None
+        if label and (place := _by_text(label.rest, options)) is not None:
+            raise BadRecordError(
+                "key-form", f"{said}, but that text is option {letter(place)}.", "Make the label and the text agree."
             )
         if self.encoding in ("option text", "option label") and self.parts(raw):
             raise BadRecordError(

@@ -9,7 +9,7 @@ from checks._measures.language import language_code
 ROLES = {
     "question": "question stem questionstem questiontext scenario scenariotext vignette vignettetext situation dilemma "
     "instruction query prompt problem problemstatement input inputs goal sentence ctx startphrase sent1 premise qtext q text "
-    "질문 문제 문항 вопрос текствопроса ситуация задание frage pregunta 问题 题目 問題",
+    "질문 문제 문항 문제내용 문항내용 질문내용 발문 вопрос текствопроса текстзадания ситуация задание frage pregunta 问题 题目 問題",
     "context": "context passage paragraph article story florespassage passagetext readingpassage narrative dialogue dialog "
     "premise scenario vignette situation 지문 본문 제시문 контекст текст",
     "choices": "choices options mc1targets targetscores endings answerchoices answeroptions candidates alternatives "
