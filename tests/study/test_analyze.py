@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from audit._study import terminal
 from benchmarks.panels import mmlu, simulated
 from tests.helpers import DATA, command, needs_data, write
 
@@ -205,3 +206,10 @@ def test_tables_from_several_tools_give_the_same_figures(tmp_path):
     frame.loc[(frame["model"] == "m1") & (frame["item_id"] == 3), "domain"] = "d0"
     study = analyze(tmp_path, frame.assign(order=range(len(frame))))
     assert study["concordance"] == tidy["concordance"] and "the domain of 3" in " ".join(study["notes"])
+
+
+def test_the_terminal_shows_a_large_panel_in_its_main_condition(planted):
+    study = planted[0]
+    text = terminal.render(study)
+    scores = text.partition("Share of the counted pole")[2].partition("95% intervals")[0]
+    assert [scores.count(f"  {model}  ") for model in study["models"]] == [1] * 21 and "other conditions" in text
