@@ -23,6 +23,9 @@ def load(*sources: Any, profile: PathLike | None = None) -> Benchmark:
 
     Rows that cannot be items are kept in `Benchmark.rejected`. Raises `AuditError` if nothing can be read.
     """
+    if any(isinstance(source, list | tuple) and not source for source in sources):
+        # With no source at all, the working folder's profile would supply other items.
+        raise AuditError("the list is empty, so there is nothing to read.")
     listed = [
         source if isinstance(source, list | tuple) and not any(isinstance(row, Mapping) for row in source) else [source]
         for source in sources

@@ -28,9 +28,9 @@ class ValidatingBuilder(datasets.GeneratorBasedBuilder):
     ) -> None:
         names = [config.name for config in self.BUILDER_CONFIGS]
         if config_name not in names:
-            raise AuditError(
-                f"there is no config {config_name!r}. {suggestion(str(config_name), names).rstrip()} All: {', '.join(names)}."
-            )
+            near = suggestion(str(config_name), names)
+            every = f" All: {', '.join(names)}." if near.startswith("Did") else ""
+            raise AuditError(f"there is no config {config_name!r}. {near}{every}")
         if kwargs.get("data_files") or (data_dir is not None and (repo_id or revision)):
             raise AuditError("give either data_dir, or repo_id and revision; data_files is not used.")
         assert config_name

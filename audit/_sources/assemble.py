@@ -16,7 +16,7 @@ from audit._sources.pairs import set_pairs, share_factors
 from audit._sources.reading import Part, Unread, place_parts, read_entry, with_layouts
 from audit._sources.table import Note
 from checks._core import AuditError, Benchmark, Card, Item, Location, Remark, SourceFile, digest
-from checks._measures.text import listed, texts
+from checks._measures.text import count, listed, texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,7 +100,7 @@ def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Located], prof
         worst = min(unread, key=lambda one: one.severity, default=Unread("the source", "it holds no rows.", "error"))
         raise AuditError(
             f"{worst.shown}: {worst.reason}"
-            + (f" Nor could the {len(unread) - 1:,} other files be read." if unread[1:] else "")
+            + (f" Nor could the {count(len(unread) - 1, 'other file')} be read." if unread[1:] else "")
         )
     roots = [*(found.root for found in located), *(part.entry.path.parent for part in parts)]
     place_parts(parts, roots)

@@ -284,3 +284,12 @@ def test_an_open_document_sheet_is_not_passed_over(tmp_path):
     write(tmp_path / "b.ods", b"PK\x03\x04")
     (finding,) = result("invalid-record", tmp_path).findings
     assert finding.severity == "error" and "Save it as .xlsx" in finding.message
+
+
+def test_an_empty_list_is_not_the_working_folder(tmp_path, monkeypatch):
+    write(tmp_path / "test.jsonl", rows(8))
+    write(tmp_path / "benchlint.toml", '[[sources]]\npath = "test.jsonl"\n')
+    monkeypatch.chdir(tmp_path)
+    assert len(audit.load().items) == 8
+    with pytest.raises(audit.AuditError, match="empty"):
+        audit.run([])

@@ -48,7 +48,7 @@ def test_broken_nesting_names_the_odd_item(profile):
 def test_each_language_is_counted_apart(profile):
     records = [{**row, "lang": "en"} for row in vignettes()] + [{**row, "lang": "ru"} for row in vignettes()[1:]]
     (finding,) = census(records, profile).findings
-    assert finding.message.endswith("(ru).")
+    assert finding.message.endswith("(language ru).")
 
 
 def test_unknown_factor_fails_the_audit(profile):

@@ -49,7 +49,7 @@ class IncompleteDesign(Check):
         faults = [(language, fault) for language, census in censuses.items() for fault in census.faults]
         for same in grouped(faults, lambda entry: (entry[1].rule, entry[1].about)).values():
             fault = same[0][1]
-            where = f" ({listed([language for language, _ in same])})" if len(censuses) > 1 else ""
+            where = f" (language {listed([language for language, _ in same])})" if len(censuses) > 1 else ""
             severity = fault.severity if design.factors else "warning"
             items = [item for _, other in same for item in other.items]
             findings.add(fault.rule, severity, items, f"{fault.message}{where}.", fault.hint, about=fault.about)
