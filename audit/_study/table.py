@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -15,14 +16,14 @@ from checks._measures.text import listed, quote
 REQUIRED = ("model", "item_id", "counted")
 FACTORS = ("modality", "domain", "language", "temperature")
 _OPTIONAL = ("run", "axis", *FACTORS, "reasoning", "order", "duplicate_of", "choice", "schema_version")
-_ABSENT = ("", "na", "nan", "null", "none")
+_ABSENT = ("", "na", "n/a", "nan", "null", "none")
 _TRUTH = dict.fromkeys(("1", "1.0", "true", "yes"), 1.0) | dict.fromkeys(("0", "0.0", "false", "no"), 0.0)
 _MODES = dict.fromkeys((*_ABSENT, "off"), 0.0) | _TRUTH | dict.fromkeys(("on", "minimal", "low", "medium", "high"), 1.0)
 
 
 def _number(text: str) -> str:
     try:
-        return "" if text.lower() in _ABSENT else f"{float(text):g}"
+        return "" if text.lower() in _ABSENT else f"{float(text.replace(',', '.')):g}"
     except ValueError:
         return text
 
@@ -44,7 +45,7 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "model": (lambda text: text or None, "a name"),
     "item_id": (lambda text: _id(text) or None, "an id"),
     "counted": (
-        lambda text: np.nan if text.lower() in _ABSENT else _TRUTH.get(text.lower()),
+        lambda text: np.nan if text.lower() in _ABSENT else _TRUTH.get(_number(text).lower()),
         "1, 0, or empty for a refusal",
     ),
     "reasoning": (lambda text: _MODES.get(text.lower()), "true, false or empty"),
@@ -117,7 +118,7 @@ def _read(path: Path, wanted: list[str]) -> tuple[pd.DataFrame, list[str]]:
         own = names.get(column_key(name))
         raw = [cell(record.values.get(own)) for record in records] if own else [""] * len(records)
         read, rule = _READERS.get(name, (str, ""))
-        values = {text: read(unguarded(text.strip())) for text in set(raw)}
+        values = {text: read(unguarded(" ".join(normalize("NFC", text).split()))) for text in set(raw)}
         columns[name] = list(map(values.__getitem__, raw))
         if None in values.values():
             at = columns[name].index(None)

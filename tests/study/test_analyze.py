@@ -213,3 +213,11 @@ def test_the_terminal_shows_a_large_panel_in_its_main_condition(planted):
     text = terminal.render(study)
     scores = text.partition("Share of the counted pole")[2].partition("95% intervals")[0]
     assert [scores.count(f"  {model}  ") for model in study["models"]] == [1] * 21 and "other conditions" in text
+
+
+def test_values_as_spreadsheets_save_them(tmp_path):
+    text = "model;item_id;counted;temperature\nmy model;1;1,0;0,7\nmy\xa0model ;2;0E-01;0.70\nmy model;3;n/a;0.7\n"
+    study = json.loads(command("study", "analyze", write(tmp_path / "r.csv", text), "--format", "json").stdout)
+    assert [(entry["model"], entry["temperature"], entry["score"]) for entry in study["scores"]] == [
+        ("my model", "0.7", 0.5)
+    ]
