@@ -78,6 +78,8 @@ def check(
     from checks._measures.text import count
 
     formats = [_reports.format_of(path) for path in reports]
+    if options["limit"] and not options["model"]:
+        notice("--limit applies only with --model; every item is audited.")
     _engine.check_ids([*options["select"], *options["ignore"]])
     benchmark = _sources.load_sources(sources, profile)
     inputs = [*benchmark.paths, *map(Path, filter(None, map(options.get, ("responses", "documents", "corpus"))))]

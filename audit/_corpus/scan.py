@@ -49,17 +49,19 @@ class ShardedCorpus:
             return key_of("shard", searcher.identity, shard.repo_id, shard.path, shard.version)
 
         with open_store() as store:
-            todo = []
+            unsearched = []
             for shard in self.shards:
                 if stored := store.get([key(shard)]):
                     yield shard, Searched(*json.loads(stored[key(shard)]))
                 else:
-                    todo.append(shard)
-            if not todo:
+                    unsearched.append(shard)
+            if not unsearched:
                 return
-            todo.sort(key=lambda shard: -(shard.size or 0))  # A large shard that starts last would finish alone.
-            results = on_cluster(todo, searcher, self.scheduler) if self.scheduler else locally(todo, searcher)
-            with self.progress("corpus shards", len(todo)) as advance, closing(results):
+            unsearched.sort(key=lambda shard: -(shard.size or 0))  # A large shard that starts last would finish alone.
+            results = (
+                on_cluster(unsearched, searcher, self.scheduler) if self.scheduler else locally(unsearched, searcher)
+            )
+            with self.progress("corpus shards", len(unsearched)) as advance, closing(results):
                 for shard, found in results:
                     if not found.fault:
                         store.put([(key(shard), json.dumps(found).encode())])
