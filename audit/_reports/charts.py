@@ -108,12 +108,13 @@ def plane(points: Mapping[str, tuple[Point, Point]], across: str, up: str) -> Ma
     """Numbered marks with intervals both ways, and their names in a key beside them."""
     drawn: list[Markup] = []
     with _axes(max(4.2, 0.8 + 0.17 * len(points)), drawn) as axes:
+        marks: dict[tuple[float, float], list[str]] = {}  # Equal scores share a mark, or one would hide the other.
         for number, (x, y) in enumerate(points.values(), 1):
             axes.plot(x.interval or (), [y.value] * 2, [x.value] * 2, y.interval or (), color="#b5cfe0", linewidth=1)
-            axes.plot(x.value, y.value, "o", color=COLOURS[0], markersize=12, zorder=3 + number)
-            axes.annotate(
-                number, (x.value, y.value), color="white", ha="center", va="center", size=7, zorder=3 + number
-            )
+            marks.setdefault((round(x.value, 3), round(y.value, 3)), []).append(str(number))
+        box = {"boxstyle": "round,pad=0.3", "color": COLOURS[0]}
+        for place, numbers in marks.items():
+            axes.annotate(", ".join(numbers), place, color="white", ha="center", va="center", size=7, bbox=box)
         key = "\n".join(f"{number}  {label(name)}" for number, name in enumerate(points, 1))
         axes.annotate(key, (1.03, 1), xycoords="axes fraction", va="top", size=8, linespacing=1.4)
         axes.set(xlabel=label(across), ylabel=label(up))

@@ -1,9 +1,14 @@
 import json
+import os
+import subprocess
+import sys
 from copy import deepcopy
+from pathlib import Path
 
 import pytest
 
 from tests.helpers import ROOT, command, rows, vignettes, write
+from tests.servers import hub
 
 
 @pytest.fixture
@@ -125,3 +130,27 @@ def test_an_id_begins_no_heading_or_list_in_release_notes(tmp_path):
     new = [*old, *({**record, "id": name} for record, name in zip(rows(2, seed=1), ("# big", "1. one"), strict=True))]
     notes = command("diff", write(tmp_path / "a.jsonl", old), write(tmp_path / "b.jsonl", new), "--format", "markdown")
     assert "- \\# big" in notes.stdout and "- 1\\. one" in notes.stdout
+
+
+def test_across_hub_revisions(tmp_path):
+    records = rows(8)
+    write(tmp_path / "old" / "test.jsonl", records)
+    records[2]["answer"] = 0
+    write(tmp_path / "new" / "test.parquet", records)
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    with hub({"some/set": {"v1": tmp_path / "old", "main": tmp_path / "new"}}) as address:
+        done = subprocess.run(
+            [
+                Path(sys.executable).with_name("benchlint"),
+                "diff",
+                "hf://datasets/some/set@v1",
+                "hf://datasets/some/set",
+                "--format",
+                "json",
+            ],
+            env=plain | {"HF_ENDPOINT": address, "HF_HOME": str(tmp_path / "home")},
+            capture_output=True,
+        )
+    assert [(change["kind"], change["new_id"]) for change in json.loads(done.stdout)["changes"]] == [
+        ("answer-changed", "q0-2")
+    ]

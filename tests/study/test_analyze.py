@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from audit._reports.charts import Point, plane
 from audit._study import terminal
 from benchmarks.panels import mmlu, simulated
 from tests.helpers import DATA, command, needs_data, write
@@ -221,3 +222,8 @@ def test_values_as_spreadsheets_save_them(tmp_path):
     assert [(entry["model"], entry["temperature"], entry["score"]) for entry in study["scores"]] == [
         ("my model", "0.7", 0.5)
     ]
+
+
+def test_models_with_equal_scores_share_a_mark():
+    same = (Point(0.5, (0.4, 0.6)),) * 2
+    assert ">1, 2</text>" in plane({"x": same, "y": same}, "one", "other")
