@@ -1,9 +1,11 @@
-"""Stand-ins on loopback for the Hub and for a model server."""
+"""Servers on loopback: stand-ins for the Hub and for a model server, and a real Dask cluster."""
 
 import hashlib
 import json
 import socket
+import subprocess
 import threading
+import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
@@ -110,3 +112,28 @@ def model_server(script):
 
     with serve(respond) as address:
         yield f"{address}/v1", calls
+
+
+@contextmanager
+def dask_cluster(dask, folder, workers=1):
+    """A scheduler and workers in processes of their own, as an operator starts them. No client is opened here.
+
+    Yields the scheduler's address and the workers' processes.
+    """
+    port, log = free_port(), folder / "dask.log"
+    address = f"tcp://127.0.0.1:{port}"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    commands = [[dask, "scheduler", "--port", str(port), *local]]
+    commands += [[dask, "worker", address, "--nthreads", "1", "--no-nanny", *local]] * workers
+    with log.open("w") as output:
+        processes = [subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) for command in commands]
+    try:
+        deadline = time.monotonic() + 120
+        while log.read_text().count("Registered to") < workers:
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -13,8 +13,7 @@ CASES = Path(__file__).parent / "cases"
 @pytest.mark.parametrize("case", json.loads((CASES / "expected.json").read_text()), ids=lambda case: case["why"])
 def test_case(case):
     report = audit.run(CASES / case["source"], profile=CASES / case["profile"] if "profile" in case else None)
-    assert report.exit_code == case.get("exit", report.exit_code)
-    assert len(report.benchmark) == case.get("items", len(report.benchmark))
+    assert (report.exit_code, len(report.benchmark)) == (case["exit"], case["items"])
     for check, ids in case.get("findings", {}).items():
         assert report[check].findings
         assert named(report[check]) >= set(ids)

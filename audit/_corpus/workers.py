@@ -94,7 +94,8 @@ def on_cluster(shards: Sequence[Shard], searcher: Searcher, address: str) -> Res
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise AuditError(f"no Dask scheduler answers at {address} ({error}). Check --scheduler.") from None
-    with client:
+    # `distributed.wait` takes no client, and uses the current one.
+    with client, client.as_current():
         # A task, not scattered data, so that the scheduler can make it again if the worker that holds it dies.
         shared = client.submit(pickle.loads, pickle.dumps(searcher), pure=False)
         waiting, running, attended = iter(shards), dict[Any, Shard](), time.monotonic()

@@ -5,7 +5,6 @@ import gzip
 import json
 import lzma
 import os
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ import pytest
 import audit
 from audit._corpus import reading, workers
 from tests.helpers import command, named, result, rows, write
-from tests.servers import free_port, hub
+from tests.servers import dask_cluster, free_port, hub
 
 RECORDS = rows(40)
 PACKERS = {
@@ -133,8 +132,6 @@ def test_a_hub_dataset_at_a_revision(tmp_path):
 
 
 def test_a_pool_and_a_cluster_find_what_one_process_does(tmp_path, monkeypatch):
-    from distributed import Client, LocalCluster
-
     def afresh(name, **arguments):
         monkeypatch.setenv("BENCHLINT_CACHE", str(tmp_path / name))
         return scan(tmp_path / "corpus", **arguments)
@@ -145,18 +142,14 @@ def test_a_pool_and_a_cluster_find_what_one_process_does(tmp_path, monkeypatch):
     assert len(named(expected)) == 25
     monkeypatch.setattr(workers, "_POOL_FROM", 1)
     assert afresh("pool") == expected
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster,
-        Client(cluster) as client,
-    ):
-        assert afresh("cluster", scheduler=cluster.scheduler_address) == expected
-        victims = list(client.run(os.getpid).values())
+    with dask_cluster(Path(sys.executable).with_name("dask"), tmp_path, workers=2) as (address, victims):
+        assert afresh("cluster", scheduler=address) == expected
 
         @contextmanager
         def kill_a_worker(label, total):
-            yield lambda steps: len(victims) == 2 and os.kill(victims.pop(), signal.SIGKILL)
+            yield lambda steps: len(victims) == 2 and victims.pop().kill()
 
-        assert afresh("killed", scheduler=cluster.scheduler_address, progress=kill_a_worker) == expected
+        assert afresh("killed", scheduler=address, progress=kill_a_worker) == expected
         assert len(victims) == 1
 
 
