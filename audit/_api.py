@@ -10,10 +10,11 @@ from audit import _corpus, _models, _reports
 from audit._engine import run_checks
 from audit._engine.baseline import read_baseline
 from audit._profile import Profile, load_profile
-from audit._sources import Loaded, load_sources
+from audit._reports.report import Report
+from audit._responses.answers import read_responses
+from audit._sources import SourcedBenchmark, load_sources
 from audit._sources.documents import read_documents
-from audit._sources.responses import read_responses
-from checks._core import AuditError, Benchmark, Encoder, Inputs, Model, Progress, Report, silent
+from checks._core import AuditError, Benchmark, Encoder, Inputs, Model, Progress, silent
 
 PathLike = str | os.PathLike[str]
 
@@ -83,7 +84,7 @@ def render(report: Report, format: str = "text") -> str:
 
 def _prepare(source: Any, profile: PathLike | None) -> tuple[Benchmark, Profile]:
     benchmark = source if isinstance(source, Benchmark) else load(source, profile=profile)
-    if isinstance(benchmark, Loaded):
+    if isinstance(benchmark, SourcedBenchmark):
         if profile is not None and benchmark.profile.origin != os.fspath(profile):
             raise AuditError("a profile also decides how files are read, so pass it to load(), not to run().")
         return benchmark, benchmark.profile

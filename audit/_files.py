@@ -1,20 +1,12 @@
-"""Writing outputs whole or not at all, and where caches live."""
+"""Writing outputs whole or not at all."""
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from checks._core import AuditError
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("BENCHLINT_CACHE"):
-        return Path(chosen)
-    usual = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual) / "benchlint"
 
 
 def _beside(path: Path) -> Path:

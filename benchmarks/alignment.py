@@ -12,10 +12,10 @@ import numpy as np
 import audit
 from audit._models.encoder import SentenceEncoder
 from checks._core import silent
-from checks._measures.alignment import Vectors, embed, option_gain, row_gains, whole_text
-from checks._measures.pairing import pairing
-from checks._measures.stats import Floats
-from checks._measures.text import texts
+from checks._measures.matching.alignment import Vectors, embed, option_gain, row_gains, whole_text
+from checks._measures.matching.pairing import pairing
+from checks._stats.arrays import Floats
+from checks._text.comparable import texts
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WANTED = {"random": 0.995, "adjacent": 0.925, "swapped": 0.925}

@@ -16,8 +16,8 @@ from audit._corpus.shards import list_shards
 from audit._corpus.workers import search_shard
 from benchmarks.measure import BENCHLINT, measure
 from benchmarks.planting import paragraphs, write_jsonl
-from checks._measures.contamination import item_needles
-from checks._measures.haystack import Haystack
+from checks._measures.overlap.contamination import item_needles
+from checks._measures.overlap.haystack import Haystack
 
 MEGABYTES = 20
 

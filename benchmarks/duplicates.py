@@ -12,8 +12,8 @@ from rapidfuzz import fuzz, process
 
 import audit
 from benchmarks.planting import open_items, paragraphs
-from checks._measures.similarity import similar_pairs
-from checks._measures.text import loose
+from checks._stats.similarity import similar_pairs
+from checks._text.normal import loose
 
 THRESHOLD = 90
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import audit
 from benchmarks.planting import disguised, open_items, paragraphs, planted_corpus, write_jsonl
 from checks import CheckResult
-from checks._measures.judging import Claim, control_scores, judge
-from checks._measures.passages import Passages
+from checks._asking.judging import Claim, control_scores, judge
+from checks._text.passages import Passages
 
 
 def _rates(result: CheckResult, places: list[object], planted: set[object]) -> tuple[float, float]:

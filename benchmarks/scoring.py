@@ -13,8 +13,8 @@ from lm_eval.models.huggingface import HFLM
 
 import audit
 from audit._models.local import LocalBackend
-from checks._measures.prompts import choice_prompt
-from checks._measures.text import texts
+from checks._asking.prompts import choice_prompt
+from checks._text.comparable import texts
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SUBJECT = "high_school_biology"

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy.stats import ttest_ind
 
-from audit._study.concordance import concordance
-from audit._study.contrasts import contrasts
-from audit._study.panel import make_grid
+from audit._jobs.study.concordance import concordance
+from audit._jobs.study.contrasts import contrasts
+from audit._jobs.study.panel import make_grid
 from benchmarks.measure import BENCHLINT, measure
 from benchmarks.panels import mmlu, simulated
 

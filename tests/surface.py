@@ -61,14 +61,16 @@ def reports():
 
 
 def surface():
-    tables = (model.Columns, model.Reading, model.SourceSpec, Design, Translation, model.Export, model.Waiver)
+    tables = (model.Columns, model.ReadingOptions, model.SourceSpec, Design, Translation, model.Export, model.Waiver)
     modules = (audit, checks, gyroval, heritage_ko_bench)
     return {
         "commands": flags(cli),
         "checks": {check.id: [field.name for field in dataclasses.fields(check)] for check in CHECKS},
         "profile": {"top": list(loading.KEYS)}
         | {
-            table.__name__: [field.name for field in dataclasses.fields(table) if field.name != "declared"]
+            table.__name__.removesuffix("Options"): [
+                field.name for field in dataclasses.fields(table) if field.name != "declared"
+            ]
             for table in tables
         },
         "reports": reports(),

@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import audit
-from audit._release import configs
-from audit._release.templates import tasks
+from audit._jobs.export import configs
+from audit._jobs.export.templates import tasks
 from tests.generated import SIZES, heritage_files
 from tests.helpers import DATA, SMALL_MODEL, command, item, needs_data, rows, write
 

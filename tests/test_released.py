@@ -8,6 +8,8 @@ import datasets
 import pytest
 
 import audit
+from checks._measures.overlap.contamination import item_needles
+from checks._measures.overlap.haystack import Haystack
 from tests.helpers import command, read_jsonl
 
 PROFILE = ("--profile", "profile.toml")
@@ -105,3 +107,9 @@ def test_the_export_loads_audits_and_can_be_replaced():
     )
     assert command("export", "fixed", *PROFILE, "--out", "export", "--force").exit_code == 0
     assert stored("export/benchlint-manifest.json")["data_hash"] == manifest["data_hash"]
+
+
+def test_shards_that_the_release_searched_are_still_remembered():
+    """They are cached under the searcher's identity."""
+    searcher = Haystack(item_needles(audit.load("data"))[0], ["d1"])
+    assert searcher.identity == "e19b1c9383b9b77cb2011f5ae809dbf148c7c9bac7e8ebe8f4f5adb29f01d7cc"

@@ -7,12 +7,11 @@ from typing import Any
 from audit._builder.validation import LOG, Problem, find, reading_problems, refuse
 from audit._profile import Columns, Profile, SourceSpec
 from audit._sources.assemble import assemble
-from audit._sources.locate import Entry, Located
-from audit._sources.paths import read_path
-from audit._sources.reading import Part, Unread, read_entry
-from audit._sources.rows import standard_rows
-from checks._core import Item, Location
-from checks._measures.text import listed, quote
+from audit._sources.discovery.locate import DataFile, Source
+from audit._sources.discovery.paths import read_path
+from audit._sources.parts import Part, Unread, read_entry
+from audit._sources.standard_rows import standard_rows
+from checks._core import Item, Location, listed, quote
 
 REPO_ID = "PoSTMEDIA/heritage-ko-bench"
 CHOICE_SUBSETS = (
@@ -66,7 +65,7 @@ def read(name: str, data_dir: str | None, repo_id: str | None, revision: str | N
     return rows
 
 
-def _holds(entry: Entry, located: Located, subset: str, split: str) -> bool:
+def _holds(entry: DataFile, located: Source, subset: str, split: str) -> bool:
     path = read_path(entry.path.relative_to(located.root).parts, None, "ko")
     return (entry.split or path.split) == split and (
         entry.subset == subset if entry.subset else path.names == (subset,)

@@ -7,14 +7,14 @@ from typing import Any
 from audit._builder.validation import LOG, Problem, find, reading_problems, refuse
 from audit._profile import load_profile
 from audit._profile.model import SourceSpec
-from audit._sources import Loaded
+from audit._sources import SourcedBenchmark
 from audit._sources.assemble import assemble
 from audit._sources.layouts.names import FACTORS
-from audit._sources.reading import Part, Unread, read_entry
-from audit._sources.rows import paired_rows, standard_rows
-from checks._core import AuditError, Item, Location, suggestion
-from checks._measures.pairing import pairing
-from checks._measures.text import listed, quote, texts
+from audit._sources.parts import Part, Unread, read_entry
+from audit._sources.standard_rows import paired_rows, standard_rows
+from checks._core import AuditError, Item, Location, listed, quote, suggestion
+from checks._measures.matching.pairing import pairing
+from checks._text.comparable import texts
 
 LANGUAGES = ("en", "ru")
 _TEXTS = ("context", "question", "scenario", "option_1", "option_2", "choices")
@@ -86,7 +86,9 @@ def _renames(columns: Mapping[str, Any]) -> dict[str, str]:
     return {column: role.replace("scenario", "question") for role, column in columns.items()}
 
 
-def _decode(data_dir: str | None, repo_id: str | None, revision: str | None, renames: dict[str, str]) -> Loaded:
+def _decode(
+    data_dir: str | None, repo_id: str | None, revision: str | None, renames: dict[str, str]
+) -> SourcedBenchmark:
     located, profile = find(data_dir, repo_id, revision), load_profile("gyroval")
     outcomes = [outcome for entry in located.entries for outcome in read_entry(entry, SourceSpec(""), profile, renames)]
     parts = [outcome for outcome in outcomes if isinstance(outcome, Part)]
@@ -119,7 +121,7 @@ def _faults(items: list[Item]) -> Iterator[Problem]:
                 yield item.location, f"{factor} is blank, but every vignette has one."
 
 
-def _shared_options(benchmark: Loaded) -> Iterator[Problem]:
+def _shared_options(benchmark: SourcedBenchmark) -> Iterator[Problem]:
     """A Russian option column that is not recognised must not be filled from the English one."""
     for part in benchmark.parts:
         english, russian = (
@@ -137,7 +139,7 @@ def _shared_options(benchmark: Loaded) -> Iterator[Problem]:
                 yield Location(part.shown), f"no column was recognised as {column} in Russian. {advice}"
 
 
-def _pair_faults(groups: list[Mapping[str, Item]], name: str, benchmark: Loaded) -> Iterator[Problem]:
+def _pair_faults(groups: list[Mapping[str, Item]], name: str, benchmark: SourcedBenchmark) -> Iterator[Problem]:
     """One language's own file stands alone, but a two-language table must be whole in the language asked for."""
     side_by_side = {part.shown for part in benchmark.parts if len(part.layouts) > 1}
     for group in groups:
@@ -160,7 +162,7 @@ def _pair_faults(groups: list[Mapping[str, Item]], name: str, benchmark: Loaded)
                     )
 
 
-def _repeats(benchmark: Loaded, groups: list[Mapping[str, Item]]) -> Iterator[Item]:
+def _repeats(benchmark: SourcedBenchmark, groups: list[Mapping[str, Item]]) -> Iterator[Item]:
     """Later copies of a vignette, in every language, judged by its English text where it has one."""
     seen = set()
     for group in groups:

@@ -4,16 +4,15 @@ import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from audit._sources.locate import Located, locate
-from checks._core import AuditError, Location, Remark
-from checks._measures.text import count
+from audit._sources.discovery.locate import Source, locate
+from checks._core import AuditError, Location, Remark, count
 
 Problem = tuple[Location, str]
 LOG = logging.getLogger("benchlint")
 _MOST_LISTED = 25
 
 
-def find(data_dir: str | None, repo_id: str | None, revision: str | None) -> Located:
+def find(data_dir: str | None, repo_id: str | None, revision: str | None) -> Source:
     if data_dir is None:
         return locate(f"hf://datasets/{repo_id}{f'@{revision}' if revision else ''}")
     if not data_dir.startswith(("sample:", "hf://")) and not Path(data_dir).expanduser().exists():

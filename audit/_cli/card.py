@@ -18,12 +18,12 @@ from audit._cli.shared import base_url_option, limit_option, model_option, notic
 def card(source: str, profile: str | None, write: bool, **options: Any) -> None:
     """Print SOURCE's card with true sizes and a section of measured integrity figures."""
     from audit import _api, _files, _sources
-    from audit._release.card import card_obstacle, updated_card
+    from audit._jobs.card.update import card_obstacle, updated_card
     from audit._reports.common import printable
     from checks._core import AuditError
 
     benchmark = _sources.load_sources([source], profile)
-    found = benchmark.located[0]
+    found = benchmark.sources[0]
     if write and (source.startswith(("sample:", "hf://")) or not found.is_folder):
         raise AuditError("--write needs a local folder, whose README.md is the card.")
     if obstacle := card_obstacle(benchmark):

@@ -75,7 +75,7 @@ def check(
     """
     from audit import _api, _engine, _files, _reports, _sources
     from audit._engine import baseline
-    from checks._measures.text import count
+    from checks._core import count
 
     formats = [_reports.format_of(path) for path in reports]
     if options["limit"] and not options["model"]:

@@ -19,8 +19,8 @@ from audit._cli.shared import profile_option
 def diff(old: str, new: str, profile: str | None, form: str, fail_on: tuple[str, ...]) -> None:
     """Show what changed from OLD to NEW, which may be in different formats or on the Hub."""
     from audit import _api
-    from audit._release import diff_formats
-    from audit._release.diff import KINDS, compare
+    from audit._jobs.diff import formats as diff_formats
+    from audit._jobs.diff.changes import KINDS, compare
     from checks._core import AuditError, suggestion
 
     kinds, known = ",".join(fail_on).replace(",", " ").split(), (*KINDS, "stale-translation", "any")

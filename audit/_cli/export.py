@@ -15,9 +15,9 @@ from audit._cli.shared import notice, out_option, profile_option, show
 def export(source: str, out: Path, profile: str | None, force: bool) -> None:
     """Audit SOURCE, then write it as Parquet with a card, a manifest, an expectation suite and lm-eval tasks."""
     from audit import _api, _sources
-    from audit._release import export as exporting
-    from audit._reports.common import printable, tally
-    from checks._measures.text import count
+    from audit._jobs.export import write as exporting
+    from audit._reports.common import printable, severity_counts
+    from checks._core import count
 
     benchmark = _sources.load_sources([source], profile)
     report = _api.run(benchmark)
@@ -32,7 +32,7 @@ def export(source: str, out: Path, profile: str | None, force: bool) -> None:
     first = next(iter(manifest["configs"]))
     lines = [
         f"Exported {count(manifest['items'], 'item')} in {count(len(manifest['configs']), 'config')} to {out}; every row reads back the same.",
-        f"Audit: {tally(report.findings)}.",
+        f"Audit: {severity_counts(report.findings)}.",
         f"  load:      datasets.load_dataset({str(out.resolve())!r}, {first!r})",
         f"  evaluate:  lm_eval --include_path {out / 'lm_eval'} --tasks {manifest['group']} --model hf --model_args pretrained=NAME"
         if manifest["group"]

@@ -44,10 +44,10 @@ def fix(
     from tempfile import TemporaryDirectory
 
     from audit import _api, _files, _models, _sources
-    from audit._release.card import FIX_LOG
-    from audit._release.fix import reread, write_fixed
-    from audit._release.plan import make_plan
-    from audit._reports.common import printable, tally, verdict
+    from audit._jobs.card.update import FIX_LOG
+    from audit._jobs.fix.plan import make_plan
+    from audit._jobs.fix.write import reread, write_fixed
+    from audit._reports.common import printable, severity_counts, verdict
 
     if out is None and not dry_run:
         raise click.UsageError("give --out DIR, or --dry-run.")
@@ -65,7 +65,7 @@ def fix(
         f"Dry run. Rows: {done}." if dry_run else f"Wrote {out}, with a log in {FIX_LOG}. Rows: {done}.",
         *log["notes"],
     ]
-    for found in benchmark.located if out and not dry_run else ():
+    for found in benchmark.sources if out and not dry_run else ():
         if out and found.is_folder and out.resolve().is_relative_to(found.root.resolve()):
             lines.append(
                 f"{out} lies inside {found.name}. Move it, or an audit of {found.name} may read both versions."
@@ -75,7 +75,7 @@ def fix(
         lines.append(f"Not balanced either: {len(more):,} more groups, listed in the log.")
     click.echo("\n".join(map(printable, lines)) + "\n")
     if report:
-        click.echo(f"The copy's audit would be {verdict(report)}: {tally(report.findings)}.")
+        click.echo(f"The copy's audit would be {verdict(report)}: {severity_counts(report.findings)}.")
     else:
         show(report := _api.run(reread(benchmark, out or Path()), seed=seed))
     raise SystemExit(report.exit_code)

@@ -15,13 +15,13 @@ def init(source: str, profile: str | None) -> None:
     printed instead.
     """
     from audit._files import write_file
+    from audit._jobs.init.starter import starter_profile
     from audit._profile import FILE_NAME
-    from audit._reports.starter import starter_profile
     from audit._sources import load_sources
     from checks._core import AuditError
 
     benchmark = load_sources([source], profile)
-    text, target = starter_profile(benchmark), benchmark.located[0].root / FILE_NAME
+    text, target = starter_profile(benchmark), benchmark.sources[0].root / FILE_NAME
     if source.startswith(("sample:", "hf://")) or not target.parent.stat().st_mode & 0o222:
         notice(f"{source} is read-only, so here is its profile. Save it, and pass it with --profile.")
         click.echo(text, nl=False)

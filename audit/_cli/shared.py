@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from checks._core import Report
+    from audit._reports.report import Report
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -75,9 +75,9 @@ def run(
     Run the same command again to resume, or with more models or runs to add to the table.
     """
     from audit import _models, _sources
-    from audit._study import administer, instrument, models, sections, table, terminal
-    from checks._core import AuditError
-    from checks._measures.text import count
+    from audit._jobs.study import administer, instrument, models, sections, terminal
+    from audit._responses import frame as table
+    from checks._core import AuditError, count
 
     if base_url and not any(spec.startswith("openai:") for spec in specs):
         raise AuditError("--base-url needs --model openai:NAME.")
@@ -132,8 +132,9 @@ def analyze(
 ) -> None:
     """Analyse RESPONSES: long tables with model, item_id and counted, from `study run` or any other tool."""
     from audit import _files
+    from audit._jobs.study import analysis, terminal
     from audit._reports.common import to_json
-    from audit._study import analysis, table, terminal
+    from audit._responses import frame as table
     from checks._core import AuditError
 
     for path in reports:
@@ -148,6 +149,6 @@ def analyze(
         if path.suffix.lower() == ".json":
             _files.write_file(path, to_json(found))
         else:
-            from audit._study import html
+            from audit._jobs.study import html
 
             _files.write_file(path, html.render(found))

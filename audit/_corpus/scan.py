@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from audit._cache import cache_key, open_cache
 from audit._corpus.shards import Shard
 from audit._corpus.workers import Results, Searched, locally, on_cluster
-from audit._models.store import key_of, open_store
 from checks._core import Hit, Progress, Scan, Searcher
 
 _HITS_KEPT = 3
@@ -46,12 +46,12 @@ class ShardedCorpus:
 
     def _results(self, searcher: Searcher) -> Results:
         def key(shard: Shard) -> bytes:
-            return key_of("shard", searcher.identity, shard.repo_id, shard.path, shard.version)
+            return cache_key("shard", searcher.identity, shard.repo_id, shard.path, shard.version)
 
-        with open_store() as store:
+        with open_cache() as cache:
             unsearched = []
             for shard in self.shards:
-                if stored := store.get([key(shard)]):
+                if stored := cache.get([key(shard)]):
                     yield shard, Searched(*json.loads(stored[key(shard)]))
                 else:
                     unsearched.append(shard)
@@ -64,6 +64,6 @@ class ShardedCorpus:
             with self.progress("corpus shards", len(unsearched)) as advance, closing(results):
                 for shard, found in results:
                     if not found.fault:
-                        store.put([(key(shard), json.dumps(found).encode())])
+                        cache.put([(key(shard), json.dumps(found).encode())])
                     advance(1)
                     yield shard, found

@@ -5,8 +5,9 @@ from dataclasses import asdict, replace
 
 from audit._engine.waivers import Accepted, Waivers, signed
 from audit._profile import Profile
+from audit._reports.report import Report
 from checks._catalog import BY_ID, CHECKS, family
-from checks._core import AuditError, Benchmark, Check, CheckResult, Finding, Inputs, Report, suggestion
+from checks._core import AuditError, Benchmark, Check, CheckResult, Finding, Inputs, suggestion
 from checks._rules.waivers.unused_waiver import UnusedWaiver
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from audit._engine.waivers import Accepted
+from audit._reports.report import Report
 from checks._catalog import BY_ID
-from checks._core import SEVERITIES, AuditError, Report
-from checks._measures.findings import grouped, only
+from checks._core import SEVERITIES, AuditError, grouped, only
 
 FORMAT_VERSION = 1
 

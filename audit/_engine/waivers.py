@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checks._catalog import BY_ID
-from checks._core import CheckResult, Finding, Location, Remark
-from checks._measures.findings import FOLD_ABOVE, fold, grouped
+from checks._core import CheckResult, Finding, Location, Remark, grouped
+from checks._measures.findings import FOLD_ABOVE, fold
 
 _SLACK = 0.005
 """Adding one item moves a share a little; half a point of that is not yet worse."""

@@ -6,9 +6,8 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from typing import Protocol
 
-from audit._models.store import key_of, open_store
-from checks._core import Progress, Prompt, Reply
-from checks._measures.findings import grouped
+from audit._cache import cache_key, open_cache
+from checks._core import Progress, Prompt, Reply, grouped
 
 Stream = Generator[tuple[int, Reply], None, None]
 
@@ -46,13 +45,13 @@ class CachedModel:
         """Each prompt's index and reply: the cached ones first, the others once they are saved."""
         places = grouped(range(len(prompts)), lambda at: _canonical(prompts[at]))
         identity = dict(self.identity)
-        keys = {prompt: key_of("reply", identity, asdict(prompt)) for prompt in places}
+        keys = {prompt: cache_key("reply", identity, asdict(prompt)) for prompt in places}
 
         def spread(asked: Prompt, reply: Reply) -> list[tuple[int, Reply]]:
             return [(at, _in_order(reply, asked, prompts[at])) for at in places[asked]]
 
-        with open_store() as store:
-            stored = store.get(list(keys.values()))
+        with open_cache() as cache:
+            stored = cache.get(list(keys.values()))
             for prompt, key in keys.items():
                 if key in stored:
                     yield from spread(prompt, Reply(**json.loads(stored[key])))
@@ -63,7 +62,7 @@ class CachedModel:
                 ):
                     for index, reply in stream:
                         if reply.error is None:
-                            store.put([(keys[missing[index]], json.dumps(asdict(reply)).encode())])
+                            cache.put([(keys[missing[index]], json.dumps(asdict(reply)).encode())])
                         advance(1)
                         yield from spread(missing[index], reply)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from audit._models.store import key_of, open_store
+from audit._cache import cache_key, open_cache
 from audit._models.weights import quiet_transformers, require, revision
 from checks._core import AuditError, Progress
 
@@ -35,9 +35,9 @@ class SentenceEncoder:
             ) from None
 
     def encode(self, texts: Sequence[str]) -> Any:
-        keys = {text: key_of("embedding", dict(self.identity), text) for text in texts}
-        with open_store() as store:
-            known = store.get(list(keys.values()))
+        keys = {text: cache_key("embedding", dict(self.identity), text) for text in texts}
+        with open_cache() as cache:
+            known = cache.get(list(keys.values()))
             missing = sorted((text for text, key in keys.items() if key not in known), key=len)
             with self._progress(self._name, len(missing)) as advance:
                 for start in range(0, len(missing), _BATCH):
@@ -46,7 +46,7 @@ class SentenceEncoder:
                     fresh = {
                         keys[text]: vector.astype("<f4").tobytes() for text, vector in zip(batch, vectors, strict=True)
                     }
-                    store.put(fresh.items())
+                    cache.put(fresh.items())
                     known |= fresh
                     advance(len(batch))
         return np.stack([np.frombuffer(known[keys[text]], dtype="<f4") for text in texts])

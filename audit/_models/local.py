@@ -11,9 +11,8 @@ from audit._models import packing
 from audit._models.backend import Stream
 from audit._models.packing import Job, Tokens
 from audit._models.weights import quiet_transformers, revision
-from checks._core import AuditError, Prompt, Reply, digest
-from checks._measures.findings import grouped
-from checks._measures.replies import split_trace
+from checks._asking.replies import split_trace
+from checks._core import AuditError, Prompt, Reply, digest, grouped
 
 _REPLY_TOKENS = 32
 _REASONING_TOKENS = 2048
@@ -37,7 +36,7 @@ class LocalBackend:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        """Loaded on first use, so that a fully cached run never waits for weights."""
+        """SourcedBenchmark on first use, so that a fully cached run never waits for weights."""
         from transformers import AutoModelForCausalLM, AutoTokenizer
 
         quiet_transformers()

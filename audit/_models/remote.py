@@ -8,13 +8,13 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
+from audit._cache import cache_key, open_cache
 from audit._models.backend import Stream
 from audit._models.server import LOG, CallError, Server, setting
-from audit._models.store import key_of, open_store
-from checks._core import AuditError, Prompt, Reply
-from checks._measures.prompts import choice_prompt
-from checks._measures.replies import split_trace
-from checks._measures.text import Text, count
+from checks._asking.prompts import choice_prompt
+from checks._asking.replies import split_trace
+from checks._core import AuditError, Prompt, Reply, count
+from checks._text.comparable import Text
 
 _LETTER_TOKENS = 16
 _REPLY_TOKENS = 128
@@ -35,9 +35,9 @@ class RemoteBackend:
     @cached_property
     def methods(self) -> Sequence[str]:
         """Servers ignore `logprobs` and still answer 200, so only a reply can show what they support."""
-        key = key_of("methods", dict(self.identity))
-        with open_store() as store:
-            if stored := store.get([key]):
+        key = cache_key("methods", dict(self.identity))
+        with open_cache() as cache:
+            if stored := cache.get([key]):
                 return list(json.loads(stored[key]))
             LOG.warning(
                 "Asking %s at %s what it supports: 1 test call, with no item.",
@@ -51,7 +51,7 @@ class RemoteBackend:
                     f"the model server gave no usable answer ({error}). Check --base-url, and that it is running."
                 ) from None
             methods = ["letter", "reply", "text"] if reply.scores and not self._reasons else ["reply", "text"]
-            store.put([(key, json.dumps(methods).encode())])
+            cache.put([(key, json.dumps(methods).encode())])
         return methods
 
     def stream(self, prompts: Sequence[Prompt]) -> Stream:

@@ -1,6 +1,6 @@
 """Profiles: what a user declares about a benchmark."""
 
 from audit._profile.loading import FILE_NAME, load_profile
-from audit._profile.model import Columns, Profile, Reading, SourceSpec, Waiver, overlay
+from audit._profile.model import Columns, Profile, ReadingOptions, SourceSpec, Waiver, overlay
 
-__all__ = ["FILE_NAME", "Columns", "Profile", "Reading", "SourceSpec", "Waiver", "load_profile", "overlay"]
+__all__ = ["FILE_NAME", "Columns", "Profile", "ReadingOptions", "SourceSpec", "Waiver", "load_profile", "overlay"]

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from audit._profile.model import FORMAT_VERSION, Columns, Export, Profile, Reading, SourceSpec, Waiver
+from audit._profile.model import FORMAT_VERSION, Columns, Export, Profile, ReadingOptions, SourceSpec, Waiver
 from audit._profile.suites import read_expectations
 from audit._profile.typed import build, convert, refuse_unknown
 from checks._catalog import BY_ID
 from checks._core import AuditError, Design, Severity, Translation, suggestion
-from checks._measures.language import base_language
-from checks._measures.words import EXTENSIBLE, compiled
+from checks._text.language import base_language
+from checks._text.words import EXTENSIBLE, compiled
 
 FILE_NAME = "benchlint.toml"
 KEYS = (
@@ -90,7 +90,7 @@ def _profile(table: dict[str, Any], origin: str) -> Profile:
     return Profile(
         origin=origin,
         columns=build(Columns, table.get("columns", {}), "columns"),
-        reading=build(Reading, table.get("reading", {}), "reading"),
+        reading=build(ReadingOptions, table.get("reading", {}), "reading"),
         sources=convert(table.get("sources", []), tuple[SourceSpec, ...], "sources"),
         design=_design(build(Design, table.get("design", {}), "design")),
         translation=build(Translation, table.get("translation", {}), "translation", declared="translation" in table),

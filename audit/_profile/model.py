@@ -34,7 +34,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingOptions:
     encoding: str | None = None
     delimiter: str | None = None
     header: bool | None = None
@@ -58,7 +58,7 @@ class SourceSpec:
     split: str | None = None
     id_pattern: str | None = None
     columns: Columns = Columns()
-    reading: Reading = Reading()
+    reading: ReadingOptions = ReadingOptions()
 
     def __post_init__(self) -> None:
         try:
@@ -87,7 +87,7 @@ class Export:
 class Profile:
     origin: str | None = None
     columns: Columns = Columns()
-    reading: Reading = Reading()
+    reading: ReadingOptions = ReadingOptions()
     sources: tuple[SourceSpec, ...] = ()
     design: Design = field(default_factory=Design)
     translation: Translation = field(default_factory=Translation)
@@ -99,7 +99,7 @@ class Profile:
     export: Export = Export()
 
 
-Section = TypeVar("Section", Columns, Reading)
+Section = TypeVar("Section", Columns, ReadingOptions)
 
 
 def overlay(base: Section, top: Section) -> Section:

@@ -3,7 +3,8 @@
 from importlib import import_module
 from pathlib import Path
 
-from checks._core import AuditError, Report, suggestion
+from audit._reports.report import Report
+from checks._core import AuditError, suggestion
 
 _MODULES = {"text": "text", "json": "as_json"} | {
     name: name for name in ("github", "markdown", "sarif", "junit", "html")

@@ -4,7 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from audit._reports.common import to_json, version
-from checks._core import Finding, Report
+from audit._reports.report import Report
+from checks._core import Finding
 
 SCHEMA_VERSION = 1
 

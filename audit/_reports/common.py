@@ -9,9 +9,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from checks._core import SEVERITIES, Benchmark, Finding, Report
-from checks._measures.findings import grouped
-from checks._measures.text import count, listed
+from audit._reports.report import Report
+from checks._core import SEVERITIES, Benchmark, Finding, count, grouped, listed
 
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -41,7 +40,7 @@ def verdict(report: Report) -> str:
     return ("PASSED", "FAILED", "INCOMPLETE")[report.exit_code]
 
 
-def tally(findings: tuple[Finding, ...]) -> str:
+def severity_counts(findings: tuple[Finding, ...]) -> str:
     counts = Counter(finding.severity for finding in findings if finding.waiver is None)
     parts = [count(counts[severity], severity) for severity in SEVERITIES if counts[severity]]
     if waived := len(findings) - counts.total():

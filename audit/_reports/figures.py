@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from audit._reports.charts import Point, Row, bars, dots
-from checks._core import CheckResult, Report
-from checks._measures.stats import wilson
-from checks._measures.text import letter
+from audit._reports.report import Report
+from checks._core import CheckResult, letter
+from checks._stats.shares import wilson
 
 Metrics = Mapping[str, Any]
 _MOST_SUBSETS = 14

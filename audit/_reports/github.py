@@ -1,7 +1,7 @@
 """Workflow commands, which GitHub shows as annotations on the lines concerned."""
 
-from audit._reports.common import printable, repository_path, tally, verdict, worst_first
-from checks._core import Report
+from audit._reports.common import printable, repository_path, severity_counts, verdict, worst_first
+from audit._reports.report import Report
 
 _MOST = 50
 """GitHub shows no more than this for a job."""
@@ -32,4 +32,4 @@ def render(report: Report) -> str:
         line = place.line if place and finding.size is None else None
         lines.append(_command(level, message, file=place and repository_path(place.file), line=line, title=check))
     more = f"; {len(findings) - _MOST:,} not annotated" if findings[_MOST:] else ""
-    return "\n".join([*lines, f"benchlint {verdict(report)}: {tally(report.findings)}{more}", ""])
+    return "\n".join([*lines, f"benchlint {verdict(report)}: {severity_counts(report.findings)}{more}", ""])

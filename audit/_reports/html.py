@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit._reports import figures, manual
-from audit._reports.common import extent, mappings, tally, verdict, worst_first
+from audit._reports.common import extent, mappings, severity_counts, verdict, worst_first
 from audit._reports.page import render_page
+from audit._reports.report import Report
 from audit._reports.side_by_side import cards
 from audit._reports.text import state, where
 from checks._catalog import BY_ID, family
-from checks._core import Report
-from checks._measures.findings import grouped
+from checks._core import grouped
 
 _MOST_PARTS = 2000
 _MOST_PLACES = 12
@@ -55,14 +55,14 @@ def render(report: Report) -> str:
         "audit.html.j2",
         title=benchmark.name,
         verdict=verdict(report),
-        tally=tally(report.findings),
+        severity_counts=severity_counts(report.findings),
         extent=extent(benchmark),
         obstacles=report._obstacles(),
         checks=[
             (
                 result,
                 state(result),
-                tally(result.findings) if result.findings else "",
+                severity_counts(result.findings) if result.findings else "",
                 manual.summary(BY_ID[result.check]),
             )
             for result in ran

@@ -2,9 +2,9 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from audit._reports.common import printable, tally
+from audit._reports.common import printable, severity_counts
+from audit._reports.report import Report
 from audit._reports.text import where
-from checks._core import Report
 
 
 def render(report: Report) -> str:
@@ -20,7 +20,7 @@ def render(report: Report) -> str:
             for finding in result.findings
         ]
         if failing := tuple(filter(report._fails, result.findings)):
-            SubElement(case, "failure", message=tally(failing), type=result.check).text = "\n".join(lines)
+            SubElement(case, "failure", message=severity_counts(failing), type=result.check).text = "\n".join(lines)
         elif f"{result.check}: {result.reason}" in obstacles:
             SubElement(case, "error", message=printable(result.reason or ""), type=result.status)
         elif result.status in ("skipped", "not_applicable"):

@@ -7,7 +7,7 @@ from dataclasses import fields
 
 from checks._catalog import CHECKS, family
 from checks._core import Check
-from checks._measures.cues import CueCheck
+from checks._measures.cues.rule import CueCheck
 
 _RULE = "`alpha`, `error_points`, `warning_points`: a finding needs a corrected p under `alpha`, and that many points over chance."
 _INTRODUCTION = """# Checks

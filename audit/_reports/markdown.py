@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from audit._reports.common import extent, printable, tally, verdict, worst_first
+from audit._reports.common import extent, printable, severity_counts, verdict, worst_first
+from audit._reports.report import Report
 from audit._reports.text import state, where
-from checks._core import Report
 
 _MOST = 100
 
@@ -41,7 +41,7 @@ def render(report: Report) -> str:
     lines = [
         f"## benchlint: {verdict(report)}",
         "",
-        f"Source {escape(benchmark.name)}: {tally(report.findings)}. {escape(extent(benchmark))}.",
+        f"Source {escape(benchmark.name)}: {severity_counts(report.findings)}. {escape(extent(benchmark))}.",
         "",
     ]
     lines += [line for obstacle in report._obstacles() for line in (f"**Not completed:** {escape(obstacle)}", "")]
@@ -52,7 +52,7 @@ def render(report: Report) -> str:
                 result.check,
                 state(result),
                 result.summary or result.reason,
-                tally(result.findings) if result.findings else "",
+                severity_counts(result.findings) if result.findings else "",
             )
             for result in ran
         ),

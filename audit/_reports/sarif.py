@@ -7,8 +7,9 @@ from urllib.parse import quote
 
 from audit._reports import manual
 from audit._reports.common import printable, repository_path, to_json, version
+from audit._reports.report import Report
 from checks._catalog import BY_ID
-from checks._core import Finding, Location, Report
+from checks._core import Finding, Location
 
 _MOST_RELATED = 100
 

@@ -6,8 +6,7 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from checks._core import Item
-from checks._measures.text import letter
+from checks._core import Item, letter
 
 Pieces = list[str]
 """Plain and marked stretches in turn, starting with a plain one."""

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from audit._reports.common import extent, mappings, printable, tally, verdict, worst_first
-from checks._core import CheckResult, Finding, Report
-from checks._measures.findings import grouped
-from checks._measures.text import listed
+from audit._reports.common import extent, mappings, printable, severity_counts, verdict, worst_first
+from audit._reports.report import Report
+from checks._core import CheckResult, Finding, grouped, listed
 
 Line = list[tuple[str, str]]
 """Pieces of text, each with a colour's name or none."""
@@ -41,7 +40,7 @@ def _clip(text: str) -> str:
 
 def _head(report: Report) -> Iterator[Line]:
     word, benchmark = verdict(report), report.benchmark
-    yield [(word, _VERDICTS[word]), (f"  {benchmark.name}: {tally(report.findings)}", "")]
+    yield [(word, _VERDICTS[word]), (f"  {benchmark.name}: {severity_counts(report.findings)}", "")]
     if report.exit_code == 2:
         yield [
             (f"  not a pass, because of {listed([obstacle.partition(':')[0] for obstacle in report._obstacles()])}", "")
@@ -71,7 +70,7 @@ def state(result: CheckResult) -> str:
 def _checks(report: Report) -> Iterator[Line]:
     for result in report.results:
         if result.status not in ("skipped", "not_applicable"):
-            counts = f"  [{tally(result.findings)}]" if result.findings else ""
+            counts = f"  [{severity_counts(result.findings)}]" if result.findings else ""
             word = state(result)
             yield [
                 (f"  {word:<8}", _COLOURS[word]),

@@ -8,34 +8,34 @@ from typing import Any
 
 from audit._profile import FILE_NAME, Profile, SourceSpec, load_profile
 from audit._sources.copies import one_copy
+from audit._sources.discovery.locate import DataFile, Source, locate
 from audit._sources.formats import read_memory
 from audit._sources.layouts import Decoded, Layout, decode_table
 from audit._sources.layouts.keys import INDEXES
-from audit._sources.locate import Entry, Located, locate
 from audit._sources.pairs import set_pairs, share_factors
-from audit._sources.reading import Part, Unread, place_parts, read_entry, with_layouts
-from audit._sources.table import Note
-from checks._core import AuditError, Benchmark, Card, Item, Location, Remark, SourceFile, digest
-from checks._measures.text import count, listed, texts
+from audit._sources.parts import Part, Unread, place_parts, read_entry, with_layouts
+from audit._sources.records import Note
+from checks._core import AuditError, Benchmark, Card, Item, Location, Remark, SourceFile, count, digest, listed
+from checks._text.comparable import texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Loaded(Benchmark):
+class SourcedBenchmark(Benchmark):
     """A benchmark that remembers its profile and its files, so that it can be written again."""
 
     profile: Profile = field(default_factory=Profile)
-    located: tuple[Located, ...] = ()
+    sources: tuple[Source, ...] = ()
     parts: tuple[Part, ...] = ()
     layouts: Mapping[Item, Layout] = field(default_factory=dict)
 
     @property
     def paths(self) -> list[Path]:
         """Every file that went into it."""
-        cards = [found.card.path for found in self.located if found.card]
+        cards = [found.card.path for found in self.sources if found.card]
         return [*(part.entry.path for part in self.parts), *cards, *map(Path, filter(None, [self.profile.origin]))]
 
 
-def load_sources(sources: Sequence[Any], profile: Profile | str | os.PathLike[str] | None) -> Loaded:
+def load_sources(sources: Sequence[Any], profile: Profile | str | os.PathLike[str] | None) -> SourcedBenchmark:
     """A source is a SOURCE string, a path, or a table in memory."""
     located = [locate(os.fspath(source)) for source in sources if isinstance(source, str | os.PathLike)]
     if not isinstance(profile, Profile):
@@ -65,7 +65,7 @@ def load_sources(sources: Sequence[Any], profile: Profile | str | os.PathLike[st
     return assemble(outcomes, located, profile)
 
 
-def _find_profile(name: str | os.PathLike[str] | None, located: list[Located], nothing_given: bool) -> Profile:
+def _find_profile(name: str | os.PathLike[str] | None, located: list[Source], nothing_given: bool) -> Profile:
     if name is not None:
         return load_profile(os.fspath(name))
     folders = [Path()] if nothing_given else [found.root for found in located]
@@ -87,13 +87,13 @@ def _in_memory(source: Any, profile: Profile) -> Iterable[Part | Unread]:
     for split, rows in source.items() if isinstance(source, Mapping) else [(getattr(source, "_split", None), source)]:
         table = read_memory(rows)
         name = f"<{type(rows).__name__}{f' {split}' if split else ''}>"
-        entry = Entry(Path("memory"), name, split=str(split) if isinstance(source, Mapping) else None)
+        entry = DataFile(Path("memory"), name, split=str(split) if isinstance(source, Mapping) else None)
         yield with_layouts(
             Part(entry, SourceSpec(""), table, digest(*(repr(record.values) for record in table.records))), profile
         )
 
 
-def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Located], profile: Profile) -> Loaded:
+def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Source], profile: Profile) -> SourcedBenchmark:
     parts = [outcome for outcome in outcomes if isinstance(outcome, Part)]
     unread = [outcome for outcome in outcomes if isinstance(outcome, Unread)]
     if not parts:
@@ -141,7 +141,7 @@ def assemble(outcomes: Sequence[Part | Unread], located: Sequence[Located], prof
     remarks += _base_remarks(parts)
     items = tuple(entry.item for entry in decoded)
     remarks += set_pairs(items, rejected, parts, profile)
-    benchmark = Loaded(
+    benchmark = SourcedBenchmark(
         items,
         tuple(rejected),
         tuple(files),
@@ -210,7 +210,7 @@ def _base_remarks(parts: Sequence[Part]) -> list[Remark]:
     return [_remark("answer-base", note, part) for note, part in notes]
 
 
-def _card(located: Sequence[Located]) -> Card | None:
+def _card(located: Sequence[Source]) -> Card | None:
     """A card speaks of its own folder, so it is checked only when that folder is all that was read."""
     if len(located) != 1 or (card := located[0].card) is None:
         return None

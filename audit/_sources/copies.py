@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from audit._sources.layouts import Decoded, decode_table
-from audit._sources.reading import Part, Unread
+from audit._sources.parts import Part, Unread
 from checks._core import Design
 
 _Key = tuple[str | None, ...]

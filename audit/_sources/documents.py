@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from audit._samples import SAMPLES
 from audit._sources.formats import read_bytes
 from audit._sources.formats.encoding import decode
-from audit._sources.locate import SAMPLES
-from audit._sources.tables import cell, read_records, table_files
+from audit._sources.plain_tables import cell, read_records, table_files
 from checks._core import AuditError, column_key
-from checks._measures.text import tidy
+from checks._text.normal import tidy
 
 _TEXTS = (".txt", ".md", ".markdown", ".text")
 _IDS, _BODIES = ("id", "source_doc_id", "doc_id", "document_id"), ("text", "content")

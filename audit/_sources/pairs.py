@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from audit._profile import Profile
-from audit._sources.reading import Part
-from checks._core import Benchmark, Item, Location, Remark
-from checks._measures.findings import grouped
-from checks._measures.language import base_language, language_code
-from checks._measures.pairing import pairing
+from audit._sources.parts import Part
+from checks._core import Benchmark, Item, Location, Remark, grouped
+from checks._measures.matching.pairing import pairing
+from checks._text.language import base_language, language_code
 
 _PAIR_COLUMNS = ("pair_id", "translation_id", "parallel_id", "original_id", "source_id")
 

@@ -1,12 +1,24 @@
-"""Data types, protocols and errors. Standard library only."""
+"""Data types, protocols, errors, and the wording that everyone uses."""
 
-from checks._core.benchmark import Benchmark, Card, Design, Remark, SizeClaim, SourceFile, Translation, per_benchmark
+from checks._core.benchmark import (
+    Benchmark,
+    Card,
+    Design,
+    Remark,
+    SizeClaim,
+    SourceFile,
+    Translation,
+    keyed_items,
+    per_benchmark,
+)
 from checks._core.check import Check, Inputs
 from checks._core.corpus import Block, Corpus, Hit, Scan, Searcher
-from checks._core.errors import AuditError, missing_extra, suggestion
+from checks._core.errors import AuditError, missing_extra
+from checks._core.grouping import grouped, only
 from checks._core.item import Item, Kind, Location, column_key, digest
 from checks._core.protocols import Encoder, Model, Progress, Prompt, Reply, Response, silent
-from checks._core.results import SEVERITIES, CheckResult, Finding, Report, Severity, Status
+from checks._core.results import SEVERITIES, CheckResult, Finding, Severity, Status
+from checks._core.wording import count, letter, listed, quote, suggestion
 
 __all__ = [
     "SEVERITIES",
@@ -30,7 +42,6 @@ __all__ = [
     "Prompt",
     "Remark",
     "Reply",
-    "Report",
     "Response",
     "Scan",
     "Searcher",
@@ -40,9 +51,16 @@ __all__ = [
     "Status",
     "Translation",
     "column_key",
+    "count",
     "digest",
+    "grouped",
+    "keyed_items",
+    "letter",
+    "listed",
     "missing_extra",
+    "only",
     "per_benchmark",
+    "quote",
     "silent",
     "suggestion",
 ]

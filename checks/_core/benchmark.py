@@ -120,3 +120,10 @@ def per_benchmark(compute: Callable[[Benchmark], T]) -> Callable[[Benchmark], T]
         return result
 
     return cached
+
+
+@per_benchmark
+def keyed_items(benchmark: Benchmark) -> list[Item]:
+    """The items whose keys can be relied on. Keys read on a wrong base would raise a second alarm for the same cause."""
+    doubtful = {remark.location.file for remark in benchmark.rejected if remark.check == "answer-base"}
+    return [item for item in benchmark.items if item.keys and item.location.file not in doubtful]

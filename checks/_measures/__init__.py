@@ -1,1 +1,1 @@
-"""Text, word lists, statistics, similarity and prompts: what several checks share."""
+"""What several checks share, in a folder for each topic."""

@@ -1,32 +1,16 @@
 """Making findings, and folding those of one cause into one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
-from checks._core import SEVERITIES, Benchmark, Finding, Item, Remark, Severity, digest
-from checks._measures.text import count, listed, texts
-from checks._measures.words import word_pattern
-
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
+from checks._core import SEVERITIES, Benchmark, Finding, Item, Remark, Severity, count, digest, grouped, listed, only
+from checks._text.comparable import texts
+from checks._text.words import word_pattern
 
 FOLD_ABOVE = 25
 """More findings of one rule than this have one cause, such as a bad export, and become one finding."""
-
-
-def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = defaultdict(list)
-    for thing in things:
-        groups[key(thing)].append(thing)
-    return dict(groups)
-
-
-def only(values: Iterable[T]) -> T | None:
-    """The value that all share, if they do."""
-    distinct = set(values)
-    return distinct.pop() if len(distinct) == 1 else None
 
 
 def by_subset(items: Iterable[Item], measure: Callable[[list[Item]], Any]) -> dict[str, Any]:
@@ -120,7 +104,7 @@ def fold(found: list[Finding]) -> Finding:
     )
 
 
-def tally(examined: Iterable[Item], faulty: Iterable[Item]) -> dict[str, Any]:
+def fault_counts(examined: Iterable[Item], faulty: Iterable[Item]) -> dict[str, Any]:
     """The metrics of a check that passes or fails each item: how many failed, overall and in each subset."""
     failed = set(faulty)
     return {

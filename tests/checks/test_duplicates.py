@@ -5,7 +5,7 @@ import pytest
 from rapidfuzz import fuzz
 
 import audit
-from checks._measures.similarity import similar_pairs
+from checks._stats.similarity import similar_pairs
 from tests.helpers import item, named, result, rows, severities, word
 
 CHECKS = ["duplicate-item", "conflicting-answer", "near-duplicate", "split-leak"]

@@ -6,7 +6,7 @@ import pytest
 
 import audit
 from audit import _models
-from audit._sources.locate import SAMPLES
+from audit._samples import SAMPLES
 from benchmarks.alignment import ENCODER
 from tests.helpers import item, named, result, severities
 

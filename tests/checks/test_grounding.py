@@ -4,9 +4,10 @@ import pytest
 
 import audit
 from benchmarks.provenance import grounding
+from checks._asking.judging import Claim, control_scores, judge
 from checks._core import Reply
-from checks._measures.judging import Claim, control_scores, judge
-from checks._measures.passages import Passages, mentions, plain
+from checks._text.mentions import mentions, plain
+from checks._text.passages import Passages
 from tests.helpers import DATA, SMALL_MODEL, Scripted, command, item, named, needs_data, result, severities, write
 
 

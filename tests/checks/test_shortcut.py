@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import audit
+from checks._asking.replies import parse_reply
 from checks._core import Reply
-from checks._measures.replies import parse_reply
 from tests.helpers import Scripted, player, read_jsonl, result, rows, severities, shown_options
 
 CHECK = "choices-only-shortcut"

@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from checks._measures.stats import holm, upper_tail, wilson
+from checks._stats.shares import holm, upper_tail, wilson
 
 
 @pytest.mark.parametrize(("hits", "n", "chance"), [(0, 10, 0.25), (7, 10, 0.5), (384, 1287, 0.25), (40, 40, 0.25)])

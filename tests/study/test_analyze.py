@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from audit._jobs.study import terminal
 from audit._reports.charts import Point, plane
-from audit._study import terminal
 from benchmarks.panels import mmlu, simulated
 from tests.helpers import DATA, command, needs_data, write
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import audit
-from audit._study.store import key_of, read_rows
+from audit._responses.table import call_of, read_rows
 from tests.helpers import command, shown_options, vignettes, write
 from tests.servers import chat_reply, model_server
 
@@ -69,7 +69,7 @@ def test_a_killed_run_resumes(tmp_path, monkeypatch):
         process.wait()
         killed.set()
         assert command(*arguments(url, out, "--runs", 1)).exit_code == 0
-    assert len({key_of(row) for row in read_rows(out)}) == len(out.read_text().splitlines()) == 128
+    assert len({call_of(row) for row in read_rows(out)}) == len(out.read_text().splitlines()) == 128
     assert len(calls) < 128 + 20
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from audit._study.contrasts import paired_test
-from audit._study.kendall import kendall_w, null_w
-from audit._study.models import effective_size
+from audit._jobs.study.contrasts import paired_test
+from audit._jobs.study.kendall import kendall_w, null_w
+from audit._jobs.study.models import effective_size
 from benchmarks.study import rejection_rates
 from tests.helpers import DATA, needs_data
 

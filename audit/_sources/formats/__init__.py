@@ -2,14 +2,14 @@
 
 from pathlib import PurePath
 
-from audit._profile import Reading
+from audit._profile import ReadingOptions
 from audit._sources.formats.arrow import read_arrow, read_memory
 from audit._sources.formats.delimited import read_delimited
 from audit._sources.formats.encoding import decode
 from audit._sources.formats.excel import read_excel
 from audit._sources.formats.json_text import read_json
 from audit._sources.formats.limits import gunzip, read_bytes
-from audit._sources.table import HeaderTest, Table
+from audit._sources.records import HeaderTest, Table
 from checks._core import AuditError
 
 __all__ = ["GZIP", "data_suffix", "read_bytes", "read_memory", "read_tables"]
@@ -38,7 +38,7 @@ def data_suffix(name: str) -> str | None:
     return suffix if suffix in _SUFFIXES else None
 
 
-def read_tables(data: bytes, name: str, reading: Reading, is_header: HeaderTest) -> list[Table]:
+def read_tables(data: bytes, name: str, reading: ReadingOptions, is_header: HeaderTest) -> list[Table]:
     """Content decides the format where it can, since extensions are often wrong."""
     suffix = data_suffix(name)
     if data.startswith(GZIP):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from audit._sources.formats import limits
-from audit._sources.table import Record, Table
+from audit._sources.records import Record, Table
 from checks._core import AuditError
 
 

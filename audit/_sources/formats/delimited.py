@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import accumulate, islice
 
-from audit._profile import Reading
+from audit._profile import ReadingOptions
 from audit._sources.formats import limits
 from audit._sources.formats.grid import Row, to_table
-from audit._sources.table import HeaderTest, Table
+from audit._sources.records import HeaderTest, Table
 from checks._core import AuditError
 
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 
 
-def read_delimited(text: str, usual: str, reading: Reading, is_header: HeaderTest) -> Table:
+def read_delimited(text: str, usual: str, reading: ReadingOptions, is_header: HeaderTest) -> Table:
     # The limit is the whole process's. One over ours, so that ours is the one that a field meets.
     csv.field_size_limit(max(csv.field_size_limit(), limits.FIELD_CHARACTERS + 1))
     lines = StringIO(text, newline="").readlines()

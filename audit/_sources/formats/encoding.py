@@ -4,7 +4,7 @@ import codecs
 import re
 from dataclasses import dataclass
 
-from audit._sources.table import Note
+from audit._sources.records import Note
 from checks._core import AuditError
 
 _MARKS = (
@@ -20,7 +20,7 @@ _COMMON_KOREAN = set("이다는의에을를가은고하지로한기서사도것�
 
 
 @dataclass(frozen=True)
-class Decoded:
+class DecodedText:
     exact: str
     """Encodes back to the same bytes: a byte that does not decode is kept as a surrogate."""
     encoding: str
@@ -52,20 +52,20 @@ class Decoded:
         return self.mark + text.encode(self.encoding, "surrogateescape")
 
 
-def decode(data: bytes, declared: str | None = None) -> Decoded:
+def decode(data: bytes, declared: str | None = None) -> DecodedText:
     mark, encoding = next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", declared))
     guessed = False
     if encoding is None and b"\0" in data[:4000]:
         encoding, guessed = _wide(data[:4000]), True
     if encoding is None:
         try:
-            return Decoded(data.decode("utf-8"), "utf-8")
+            return DecodedText(data.decode("utf-8"), "utf-8")
         except UnicodeDecodeError:
             encoding = _legacy(data)
             guessed = encoding != "utf-8"
     try:
         errors = "strict" if declared and not mark else "surrogateescape"
-        return Decoded(data[len(mark) :].decode(encoding, errors), encoding, mark, guessed)
+        return DecodedText(data[len(mark) :].decode(encoding, errors), encoding, mark, guessed)
     except UnicodeError as error:
         raise AuditError(f"the file is not {encoding} text ({error}). {_HINT}") from None
 

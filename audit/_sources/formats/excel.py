@@ -7,10 +7,10 @@ import zipfile
 from io import BytesIO
 from typing import Any
 
-from audit._profile import Reading
+from audit._profile import ReadingOptions
 from audit._sources.formats import limits
 from audit._sources.formats.grid import Row, to_table
-from audit._sources.table import HeaderTest, Table
+from audit._sources.records import HeaderTest, Table
 from checks._core import AuditError
 
 _MONTHS = [
@@ -30,7 +30,7 @@ _MONTHS = [
 _DATE_PART = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|am/pm|y+|m+|d+|h+|s+|.', re.IGNORECASE)
 
 
-def read_excel(data: bytes, reading: Reading, is_header: HeaderTest) -> list[Table]:
+def read_excel(data: bytes, reading: ReadingOptions, is_header: HeaderTest) -> list[Table]:
     import openpyxl
 
     try:

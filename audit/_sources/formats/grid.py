@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from audit._sources.formats import limits
-from audit._sources.table import HeaderTest, Note, Record, Table
+from audit._sources.records import HeaderTest, Note, Record, Table
 from checks._core import AuditError
 
 _KEY_LIKE = re.compile(r"\(?[A-Za-z①-⑩]\)?|-?\d{1,2}(?:\.0)?")

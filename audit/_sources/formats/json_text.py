@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit._sources.formats import limits
-from audit._sources.table import HeaderTest, NotDataError, Record, Repeating, Table, Written
+from audit._sources.records import HeaderTest, NotDataError, Record, Repeating, Table, Written
 from checks._core import AuditError
 
 _SPACE = re.compile(r"\s*")

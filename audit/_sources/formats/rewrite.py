@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from io import BytesIO, StringIO
 from typing import Any
 
-from audit._profile import Reading
+from audit._profile import ReadingOptions
 from audit._sources.formats import GZIP
 from audit._sources.formats.arrow import open_arrow
 from audit._sources.formats.encoding import decode
 from audit._sources.formats.limits import gunzip
-from audit._sources.table import Changes, Record, Table, as_text, dump_json, is_blank
+from audit._sources.records import Changes, Record, Table, as_text, dump_json, is_blank
 from checks._core import AuditError
 
 Edits = Sequence[tuple[Table, Changes]]
 
 
-def rewrite(data: bytes, edits: Edits, reading: Reading) -> bytes:
+def rewrite(data: bytes, edits: Edits, reading: ReadingOptions) -> bytes:
     """`edits` has an entry for each table of the file that changes."""
     if data.startswith(GZIP):
         return gzip.compress(rewrite(gunzip(data), edits, reading), mtime=0)

@@ -11,10 +11,10 @@ from audit._sources.layouts.detect import Layout
 from audit._sources.layouts.keys import as_list, is_hidden
 from audit._sources.layouts.names import FACTORS
 from audit._sources.layouts.options import BadRecordError, KeyAndDistractors, Options
-from audit._sources.table import Record, Table, as_text, is_blank
-from checks._core import Design, Item, Kind, Location, Remark, digest
-from checks._measures.language import language_code
-from checks._measures.text import Text, quote, text_of
+from audit._sources.records import Record, Table, as_text, is_blank
+from checks._core import Design, Item, Kind, Location, Remark, digest, quote
+from checks._text.comparable import Text, text_of
+from checks._text.language import language_code
 
 _SLOTS = {
     name: slot

@@ -11,10 +11,9 @@ from audit._sources.layouts.options import BadRecordError, KeyAndDistractors, Op
 from audit._sources.layouts.roles import find_question, find_roles
 from audit._sources.layouts.shapes import find_shape, positional
 from audit._sources.layouts.view import Column, View, views
-from audit._sources.table import Note, Table, as_text, is_blank
-from checks._core import AuditError, Kind, column_key
-from checks._measures.language import detect
-from checks._measures.text import count, listed, quote
+from audit._sources.records import Note, Table, as_text, is_blank
+from checks._core import AuditError, Kind, column_key, count, listed, quote
+from checks._text.language import detect
 
 _KEY_WORDS = re.compile("answer|label|gold|correct|key|target|truth|정답|ответ")
 

@@ -17,8 +17,9 @@ from audit._sources.layouts.options import (
     Options,
     member,
 )
-from audit._sources.table import Repeating, as_text, dump_json
-from checks._measures.text import ALPHABETS, label_of, tidy
+from audit._sources.records import Repeating, as_text, dump_json
+from checks._text.labels import ALPHABETS, label_of
+from checks._text.normal import tidy
 
 
 def write_options(values: dict[str, Any], layout: Layout, order: Sequence[int], texts: Sequence[str]) -> None:

@@ -9,9 +9,10 @@ from typing import Any
 from audit._profile import Columns
 from audit._sources.layouts.options import BadRecordError, Options, parse_list
 from audit._sources.layouts.view import Column
-from audit._sources.table import Note, as_text, is_blank
-from checks._core import column_key
-from checks._measures.text import ALPHABETS, bare_options, label_of, letter, quote, tidy
+from audit._sources.records import Note, as_text, is_blank
+from checks._core import column_key, letter, quote
+from checks._text.labels import ALPHABETS, bare_options, label_of
+from checks._text.normal import tidy
 
 Sample = Sequence[tuple[Any, Options]]
 """Each record's raw key with its options."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from checks._core import column_key
-from checks._measures.language import language_code
+from checks._text.language import language_code
 
 ROLES = {
     "question": "question stem questionstem questiontext scenario scenariotext vignette vignettetext situation dilemma "

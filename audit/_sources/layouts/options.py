@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from audit._sources.layouts.view import Column
-from audit._sources.table import Repeating, Written, as_text, is_blank
-from checks._core import column_key
-from checks._measures.text import ALPHABETS, letter, quote
+from audit._sources.records import Repeating, Written, as_text, is_blank
+from checks._core import column_key, letter, quote
+from checks._text.labels import ALPHABETS
 
 TEXT_NAMES = ("text", "texts", "content", "option", "choice", "choices", "options", "value", "answer", "atext")
 LABEL_NAMES = ("label", "labels", "key", "letter", "id")

@@ -5,10 +5,9 @@ import re
 from audit._profile import Columns
 from audit._sources.layouts.names import FACTORS
 from audit._sources.layouts.view import Column, View
-from audit._sources.table import as_text
-from checks._core import AuditError, column_key
-from checks._measures.language import language_code
-from checks._measures.text import listed
+from audit._sources.records import as_text
+from checks._core import AuditError, column_key, listed
+from checks._text.language import language_code
 
 _PLACEHOLDER = re.compile(r"(?<![\w\\}^])\{[a-z]\w+\}")
 _PROMPTS = ("instruction", "prompt")

@@ -15,7 +15,7 @@ from audit._sources.layouts.options import (
     parse_list,
 )
 from audit._sources.layouts.view import Column, View
-from audit._sources.table import as_text, is_blank
+from audit._sources.records import as_text, is_blank
 from checks._core import AuditError, column_key
 
 _KEY_LIKE = re.compile(r"[(\[]?(?:[A-Za-zА-Е가나다라마①-⑮]|-?\d{1,2}(?:\.0)?)[)\].번]?")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from audit._sources.layouts.names import NAMES, language_affixes, plain_key
-from audit._sources.table import Record
+from audit._sources.records import Record
 from checks._core import AuditError, column_key, suggestion
 
 _SAMPLE = 200

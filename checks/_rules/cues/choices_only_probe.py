@@ -4,10 +4,11 @@ from typing import Any
 import numpy as np
 
 from checks._core import Benchmark, CheckResult, Inputs
-from checks._measures.cues import CueCheck, breakdown, mean, picking
-from checks._measures.options import OptionTable, keyed_options, no_keys
-from checks._measures.probe import FOLDS, assign_folds, held_out_scores
-from checks._measures.stats import Floats, Ints, wilson
+from checks._measures.cues.options import OptionTable, keyed_options, no_keys
+from checks._measures.cues.probe import FOLDS, assign_folds, held_out_scores
+from checks._measures.cues.rule import CueCheck, breakdown, mean, picking
+from checks._stats.arrays import Floats, Ints
+from checks._stats.shares import wilson
 
 _FEWEST_ITEMS = 30
 # Item A helps to predict B just when B helps to predict A, so cross-validated hits come in pairs.

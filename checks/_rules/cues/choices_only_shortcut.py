@@ -3,14 +3,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from checks._core import Benchmark, CheckResult, Inputs
-from checks._measures.answering import Answers, ask_rotations, askable, favourite, pick_method
-from checks._measures.cues import Cue, CueCheck, breakdown, mean
-from checks._measures.options import OptionTable, keyed_options, no_keys
-from checks._measures.pairing import pairing
-from checks._measures.sampling import stratified
-from checks._measures.stats import Floats, Ints, mean_interval, spread_effect, upper_tail
-from checks._measures.text import count, letter
+from checks._asking.rotations import Answers, ask_rotations, askable, favourite, pick_method
+from checks._asking.sampling import stratified
+from checks._core import Benchmark, CheckResult, Inputs, count, letter
+from checks._measures.cues.options import OptionTable, keyed_options, no_keys
+from checks._measures.cues.rule import Cue, CueCheck, breakdown, mean
+from checks._measures.matching.pairing import pairing
+from checks._stats.arrays import Floats, Ints
+from checks._stats.shares import mean_interval, spread_effect, upper_tail
 
 _MOST_LOST = 0.1
 _STUCK = 0.7

@@ -4,12 +4,12 @@ from typing import Any
 import numpy as np
 
 from checks._core import Benchmark, CheckResult, Inputs
-from checks._measures.cues import CueCheck, breakdown, mean, merged, picking
+from checks._measures.cues.options import OptionTable, keyed_options, no_keys, slot_options
+from checks._measures.cues.preference import asymmetry, comparison
+from checks._measures.cues.rule import CueCheck, breakdown, mean, merged, picking
 from checks._measures.findings import Findings
-from checks._measures.options import OptionTable, keyed_options, no_keys, slot_options
-from checks._measures.preference import asymmetry, comparison
-from checks._measures.stats import Bools, Ints
-from checks._measures.words import word_pattern, word_patterns
+from checks._stats.arrays import Bools, Ints
+from checks._text.words import word_pattern, word_patterns
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from checks._core import Benchmark, CheckResult, Inputs
-from checks._measures.cues import CueCheck, breakdown, mean, merged, picking
-from checks._measures.options import keyed_options, no_keys, slot_options
-from checks._measures.preference import asymmetry, comparison
+from checks._measures.cues.options import keyed_options, no_keys, slot_options
+from checks._measures.cues.preference import asymmetry, comparison
+from checks._measures.cues.rule import CueCheck, breakdown, mean, merged, picking
 
 
 @dataclass(frozen=True)

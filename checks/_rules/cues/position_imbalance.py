@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from checks._core import Benchmark, CheckResult, Finding, Inputs, Item, digest
-from checks._measures.cues import Cue, CueCheck, breakdown, mean, picking
-from checks._measures.findings import grouped
-from checks._measures.options import OptionTable, keyed_options, no_keys
-from checks._measures.stats import Ints
-from checks._measures.text import letter
+from checks._core import Benchmark, CheckResult, Finding, Inputs, Item, digest, grouped, letter
+from checks._measures.cues.options import OptionTable, keyed_options, no_keys
+from checks._measures.cues.rule import Cue, CueCheck, breakdown, mean, picking
+from checks._stats.arrays import Ints
 
 _HINT = "Shuffle the options, or run `benchlint fix` to rebalance them."
 

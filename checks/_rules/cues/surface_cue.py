@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from checks._core import Benchmark, CheckResult, Inputs
-from checks._measures.cues import CueCheck, breakdown, mean, picking
-from checks._measures.numbers import quantities
-from checks._measures.options import OptionTable, keyed_options, no_keys
-from checks._measures.references import references
-from checks._measures.stats import Bools
+from checks._measures.cues.options import OptionTable, keyed_options, no_keys
+from checks._measures.cues.rule import CueCheck, breakdown, mean, picking
+from checks._stats.arrays import Bools
+from checks._text.numbers import quantities
+from checks._text.references import references
 
 _WORD = re.compile(r"[가-힣]{2}|[^\W_가-힣]{4,}")
 """A Korean word gives its pairs of syllables, so that a particle does not hide a shared stem."""

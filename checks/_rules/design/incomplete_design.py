@@ -4,10 +4,22 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
 
-from checks._core import AuditError, Benchmark, Check, CheckResult, Design, Inputs, Item, Severity, suggestion
-from checks._measures.design import factors_of, stray_levels
-from checks._measures.findings import Findings, by_subset, grouped
-from checks._measures.text import count, listed
+from checks._core import (
+    AuditError,
+    Benchmark,
+    Check,
+    CheckResult,
+    Design,
+    Inputs,
+    Item,
+    Severity,
+    count,
+    grouped,
+    listed,
+    suggestion,
+)
+from checks._measures.findings import Findings, by_subset
+from checks._measures.promises.design import factors_of, stray_levels
 
 _MOST_LISTED = 2000
 

@@ -3,10 +3,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.design import stray_levels
-from checks._measures.findings import Findings, by_subset, grouped
-from checks._measures.text import count, listed
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, listed
+from checks._measures.findings import Findings, by_subset
+from checks._measures.promises.design import stray_levels
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.copies import across_languages, copies, group_metrics, language_scope
-from checks._measures.findings import Findings, grouped
-from checks._measures.options import no_keys
-from checks._measures.text import count, listed, quote, texts
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, listed, quote
+from checks._measures.cues.options import no_keys
+from checks._measures.findings import Findings
+from checks._measures.matching.copies import across_languages, copies, group_metrics, language_scope
+from checks._text.comparable import texts
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.copies import across_languages, copies, distinct, group_metrics
-from checks._measures.findings import Findings, grouped
-from checks._measures.text import count, listed, quote, texts
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, grouped, listed, quote
+from checks._measures.findings import Findings
+from checks._measures.matching.copies import across_languages, copies, distinct, group_metrics
+from checks._text.comparable import texts
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.copies import across_languages, distinct, language_scope
-from checks._measures.findings import Findings, by_subset, grouped
-from checks._measures.references import reference
-from checks._measures.similarity import components, ratios, similar_pairs
-from checks._measures.stats import Ints
-from checks._measures.text import Text, count, loose, quote, texts
+from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item, count, grouped, quote
+from checks._measures.findings import Findings, by_subset
+from checks._measures.matching.copies import across_languages, distinct, language_scope
+from checks._stats.arrays import Ints
+from checks._stats.similarity import components, ratios, similar_pairs
+from checks._text.comparable import Text, texts
+from checks._text.normal import loose
+from checks._text.references import reference
 
 _TEMPLATE_SIZE = 6
 _TEMPLATED_SET = 50

@@ -2,12 +2,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from checks._core import Benchmark, Check, CheckResult, Encoder, Inputs, Item
-from checks._measures.alignment import embed, similarities
-from checks._measures.copies import across_languages, distinct, language_scope
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.similarity import components, ratios
-from checks._measures.text import count, loose, quote, texts
+from checks._core import Benchmark, Check, CheckResult, Encoder, Inputs, Item, count, grouped, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._measures.matching.alignment import embed, similarities
+from checks._measures.matching.copies import across_languages, distinct, language_scope
+from checks._stats.similarity import components, ratios
+from checks._text.comparable import texts
+from checks._text.normal import loose
 
 _NEIGHBOURS = 5
 _SAME_WORDING = 90
@@ -51,7 +52,7 @@ class SemanticDuplicate(Check):
         for group in groups:
             message = f"{distinct(benchmark, group)} items may ask the same: {quote(known[group[0]].question)} and {quote(known[group[1]].question)}."
             findings.add("paraphrase", "note", group, message, "Read them side by side.")
-        metrics = tally(benchmark.items, (item for group in groups for item in group))
+        metrics = fault_counts(benchmark.items, (item for group in groups for item in group))
         return self.result(
             len(benchmark.items),
             findings.done(fold_above=100),

@@ -1,9 +1,8 @@
 from dataclasses import dataclass, replace
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.contamination import contamination, evidence
-from checks._measures.findings import Findings, tally
-from checks._measures.text import count, quote
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._measures.overlap.contamination import contamination, evidence
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class CorpusOverlap(Check):
         summary = f"{len(faulty):,} of {count(len(found.items), 'item')} in {count(found.scan.records, 'record')}"
         # Each finding has evidence of its own, which folding would lose.
         result = self.result(
-            len(found.items), findings.done(len(faulty) + 1), summary, found.metrics | tally(found.items, faulty)
+            len(found.items), findings.done(len(faulty) + 1), summary, found.metrics | fault_counts(found.items, faulty)
         )
         return found.judged(
             result

@@ -1,10 +1,9 @@
 from dataclasses import dataclass, replace
 
-from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item, Severity
-from checks._measures.contamination import Contamination, contamination, evidence
-from checks._measures.findings import Findings, tally
-from checks._measures.passages import Sources
-from checks._measures.text import count, listed, quote
+from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item, Severity, count, listed, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._measures.overlap.contamination import Contamination, contamination, evidence
+from checks._text.documents import CitedDocuments
 
 _HINT = "Remove the document from the training data, or drop its items."
 
@@ -44,7 +43,7 @@ class SourceLeak(Check):
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if inputs.corpus is None:
             return self.skipped("needs --corpus")
-        named = Sources(benchmark, inputs.documents).items
+        named = CitedDocuments(benchmark, inputs.documents).items
         sources = named or {name: [] for name in inputs.documents or ()}
         if not sources:
             return self.not_applicable("no item names a document")
@@ -70,7 +69,7 @@ class SourceLeak(Check):
         summary = f"{len(leaked):,} of {count(examined, 'document')} in the corpus; {len(found.documents):,} searched by content"
         metrics = (
             found.metrics
-            | tally(benchmark.items, {item for name in leaked for item in sources[name]})
+            | fault_counts(benchmark.items, {item for name in leaked for item in sources[name]})
             | {"leaked": leaked}
         )
         result = self.result(examined, findings.done(len(leaked) + 1), summary, metrics)

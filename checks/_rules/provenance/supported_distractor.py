@@ -1,9 +1,9 @@
 from dataclasses import dataclass, replace
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.findings import Findings, tally
-from checks._measures.judging import judge_items, judgeable
-from checks._measures.text import count, quote, texts
+from checks._asking.judging import judge_items, judgeable
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._text.comparable import texts
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class SupportedDistractor(Check):
                 faulty.add(item)
         judged = list(dict.fromkeys(item for item, _ in verdicts.supported))
         summary = f"{len(faulty):,} of {count(len(judged), 'item')} with a supported distractor" if judged else ""
-        metrics = {**tally(judged, faulty), **verdicts.metrics}
+        metrics = {**fault_counts(judged, faulty), **verdicts.metrics}
         result = self.result(len(judged), findings.done(), summary, metrics)
         return (
             replace(result, status="inconclusive", reason=verdicts.doubt, metrics=metrics) if verdicts.doubt else result

@@ -3,11 +3,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.options import no_keys
-from checks._measures.text import Text, count, letter, quote, texts
-from checks._measures.votes import count_votes
+from checks._asking.votes import count_votes
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, letter, quote
+from checks._measures.cues.options import no_keys
+from checks._measures.findings import Findings, fault_counts
+from checks._text.comparable import Text, texts
 
 _FEWEST_MODELS = 2
 
@@ -93,7 +93,7 @@ class SuspectAnswer(Check):
             findings.add("outvoted", "warning", [item], message, "Check the key against a source.", evidence=evidence)
         summary = f"{count(len(suspects), 'suspect')} among {count(len(polls), 'item')}, by {count(len(models), 'model')}{f'; responses left out: {lost}' if lost else ''}"
         result = self.result(
-            len(polls), findings.done(fold_above=len(suspects)), summary, metrics | tally(polls, suspects)
+            len(polls), findings.done(fold_above=len(suspects)), summary, metrics | fault_counts(polls, suspects)
         )
         if not suspects and 2 * fates["valid"] < fates.total():
             return CheckResult(

@@ -1,11 +1,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.judging import Verdicts, judge_items, judgeable
-from checks._measures.passages import Passages, Sources, mentions, plain
-from checks._measures.text import count, quote, texts
+from checks._asking.judging import Verdicts, judge_items, judgeable
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._text.comparable import texts
+from checks._text.documents import CitedDocuments
+from checks._text.mentions import mentions, plain
+from checks._text.passages import Passages
 
 _HINT = "Correct the key or the document's id, or drop the item."
 
@@ -40,7 +42,7 @@ class UngroundedAnswer(Check):
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if (documents := inputs.documents) is None:
             return self.skipped("needs --documents")
-        sources = Sources(benchmark, documents)
+        sources = CitedDocuments(benchmark, documents)
         if not sources.items:
             return CheckResult(
                 self.id, "inconclusive", reason="no item names a document; set [columns] document in a profile"
@@ -71,12 +73,12 @@ class UngroundedAnswer(Check):
             message = f"for {count(rest, 'item')}, only the presence of the document was checked."
             findings.add("unjudged", "note", [], message, "Choice items are judged with --model, up to --limit.")
         summary = f"{len(set(faulty)):,} ungrounded; {count(len(compared), 'answer')} compared with the text"
-        metrics = {**tally(benchmark.items, faulty), "compared": len(compared), **verdicts.metrics}
+        metrics = {**fault_counts(benchmark.items, faulty), "compared": len(compared), **verdicts.metrics}
         result = self.result(len(benchmark.items), findings.done(), summary, metrics)
         return replace(result, status="inconclusive", reason=verdicts.doubt) if verdicts.doubt else result
 
 
-def _missing(sources: Sources, documents: Mapping[str, str], findings: Findings) -> list[Item]:
+def _missing(sources: CitedDocuments, documents: Mapping[str, str], findings: Findings) -> list[Item]:
     lacking = [item for item, names in sources.of.items() if not names]
     if lacking:
         message = f"no document is named by {count(len(lacking), 'item')}."

@@ -1,9 +1,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Finding, Inputs, digest
-from checks._measures.findings import Findings, grouped, only
-from checks._measures.text import count
+from checks._core import Benchmark, Check, CheckResult, Finding, Inputs, count, digest, grouped, only
+from checks._measures.findings import Findings
 
 
 @dataclass(frozen=True)

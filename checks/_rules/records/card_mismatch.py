@@ -1,10 +1,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Card, Check, CheckResult, Inputs, Location, Remark, Severity, column_key
-from checks._measures.card_sizes import actual_sizes
-from checks._measures.findings import Findings, grouped
-from checks._measures.text import count, listed
+from checks._core import (
+    Benchmark,
+    Card,
+    Check,
+    CheckResult,
+    Inputs,
+    Location,
+    Remark,
+    Severity,
+    column_key,
+    count,
+    grouped,
+    listed,
+)
+from checks._measures.findings import Findings
+from checks._measures.promises.card_sizes import actual_sizes
 
 
 @dataclass(frozen=True)

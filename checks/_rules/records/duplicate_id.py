@@ -1,8 +1,7 @@
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.findings import Findings, by_subset, grouped
-from checks._measures.text import count, listed
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, listed
+from checks._measures.findings import Findings, by_subset
 
 
 @dataclass(frozen=True)

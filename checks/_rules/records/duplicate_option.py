@@ -1,9 +1,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.findings import Findings, tally
-from checks._measures.text import count, letter, quote, texts
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, letter, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._text.comparable import texts
 
 
 @dataclass(frozen=True)
@@ -49,5 +49,5 @@ class DuplicateOption(Check):
                     "distractor", "warning", [item], f"options {places} are both {quote(option)}.", "Replace one."
                 )
         return self.result(
-            len(items), findings.done(), f"{count(len(faulty), 'item')} with a repeat", tally(items, faulty)
+            len(items), findings.done(), f"{count(len(faulty), 'item')} with a repeat", fault_counts(items, faulty)
         )

@@ -1,8 +1,7 @@
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.findings import Findings, grouped
-from checks._measures.text import count
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, grouped
+from checks._measures.findings import Findings
 
 
 @dataclass(frozen=True)

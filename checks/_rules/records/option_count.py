@@ -1,9 +1,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.findings import Findings, by_subset, grouped
-from checks._measures.text import count
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped
+from checks._measures.findings import Findings, by_subset
 
 _USUAL_SHARE = 0.9
 

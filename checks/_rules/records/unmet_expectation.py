@@ -2,9 +2,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Severity
-from checks._measures.findings import Findings, tally
-from checks._measures.text import count, quote
+from checks._core import Benchmark, Check, CheckResult, Inputs, Severity, count, quote
+from checks._measures.findings import Findings, fault_counts
 
 _SEVERITIES: dict[str, Severity] = {"warning": "warning", "info": "note"}
 
@@ -33,7 +32,7 @@ class UnmetExpectation(Check):
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if not benchmark.expectations or not benchmark.items:
             return self.not_applicable("the profile has no [[expectations]]")
-        from checks._measures.expectations import validate
+        from checks._measures.promises.expectations import validate
 
         findings, hint = Findings(self.id, benchmark), "Mend the data, or change the expectation in the profile."
         outcomes = list(validate(benchmark.items, benchmark.expectations))
@@ -57,7 +56,7 @@ class UnmetExpectation(Check):
         metrics = {
             "expectations": applied,
             "unmet": unmet,
-            **tally(benchmark.items, (item for outcome in outcomes for item, _ in outcome.failing)),
+            **fault_counts(benchmark.items, (item for outcome in outcomes for item, _ in outcome.failing)),
         }
         return self.result(
             len(benchmark.items), findings.done(), f"{unmet} of {count(applied, 'expectation')} unmet", metrics

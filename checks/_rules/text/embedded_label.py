@@ -2,9 +2,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.text import ALPHABETS, Label, count, label_of, letter, option_labels, quote, refers, tidy
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, letter, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._text.labels import ALPHABETS, Label, label_of, option_labels, refers
+from checks._text.normal import tidy
 
 _UNMISTAKABLE = re.compile(r"[①-⑮]|\(?[A-J]\)\s")
 """Forms that are labels even alone. `B. subtilis` is not."""
@@ -93,7 +94,7 @@ class EmbeddedLabel(Check):
                     hint,
                 )
         return self.result(
-            len(items), findings.done(), f"{count(len(faulty), 'item')} with faulty labels", tally(items, faulty)
+            len(items), findings.done(), f"{count(len(faulty), 'item')} with faulty labels", fault_counts(items, faulty)
         )
 
 

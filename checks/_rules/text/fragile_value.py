@@ -2,9 +2,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.text import count, letter, quote
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, letter, quote
+from checks._measures.findings import Findings, fault_counts
 
 # What pandas.read_csv takes for a missing value by default; the CSV loader of datasets follows it.
 _NULLS = frozenset("None NA N/A n/a NULL null NaN nan -NaN -nan <NA> #NA 1.#IND -1.#IND 1.#QNAN -1.#QNAN".split())
@@ -58,7 +57,7 @@ class FragileValue(Check):
             len(benchmark.items),
             findings.done(),
             f"{count(len(set(faulty)), 'item')} at risk",
-            tally(benchmark.items, faulty),
+            fault_counts(benchmark.items, faulty),
         )
 
 

@@ -1,10 +1,9 @@
 import re
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.findings import Findings, tally
-from checks._measures.text import count, quote
-from checks._measures.words import word_patterns
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._text.words import word_patterns
 
 _LONGEST_BARE_QUESTION = 300
 _SHORTEST_PASSAGE = 15
@@ -63,7 +62,10 @@ class MissingContext(Check):
                         hint,
                     )
         return self.result(
-            len(covered), findings.done(), f"{count(len(faulty), 'item')} with no passage", tally(covered, faulty)
+            len(covered),
+            findings.done(),
+            f"{count(len(faulty), 'item')} with no passage",
+            fault_counts(covered, faulty),
         )
 
 

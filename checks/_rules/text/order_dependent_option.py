@@ -1,10 +1,10 @@
 import re
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.findings import Findings, tally
-from checks._measures.references import Reference, references
-from checks._measures.text import count, letter, quote, texts
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, letter, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._text.comparable import texts
+from checks._text.references import Reference, references
 
 _OPT_OUT = re.compile(
     r".*above|not (?:enough|sure|known|given|stated)|insufficient|can(?:no|['’])t (?:be|tell|say)|(?:i )?do(?: no|n['’])t know"
@@ -63,7 +63,7 @@ class OrderDependentOption(Check):
             len(covered),
             findings.done(),
             f"{count(len(faulty), 'item')} with a misplaced reference",
-            tally(covered, faulty),
+            fault_counts(covered, faulty),
         )
 
 

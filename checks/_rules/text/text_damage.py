@@ -2,10 +2,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item, Severity
-from checks._measures import damage
-from checks._measures.findings import Findings, tally
-from checks._measures.text import Text, count, letter, quote, texts
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, Severity, count, letter, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._text import damage
+from checks._text.comparable import Text, texts
 
 _RETYPE = "Restore it from the source, and keep such columns formatted as text."
 _CHARACTER_FAULTS = (
@@ -47,7 +47,7 @@ class TextDamage(Check):
                 findings.add(rule, severity, [item], message, hint)
                 faulty.add(item)
         summary = f"{count(len(faulty), 'item')} damaged"
-        return self.result(len(benchmark.items), findings.done(), summary, tally(benchmark.items, faulty))
+        return self.result(len(benchmark.items), findings.done(), summary, fault_counts(benchmark.items, faulty))
 
 
 def _faults(item: Item, text: Text) -> Iterator[tuple[str, Severity, str, str]]:

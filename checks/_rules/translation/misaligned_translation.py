@@ -2,12 +2,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from checks._core import Benchmark, Check, CheckResult, Encoder, Inputs, Item
-from checks._measures.alignment import embed, option_gain, row_gains, whole_text
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.pairing import pairing
-from checks._measures.similarity import components
-from checks._measures.text import count, letter, listed, texts
+from checks._core import Benchmark, Check, CheckResult, Encoder, Inputs, Item, count, grouped, letter, listed
+from checks._measures.findings import Findings, fault_counts
+from checks._measures.matching.alignment import embed, option_gain, row_gains, whole_text
+from checks._measures.matching.pairing import pairing
+from checks._stats.similarity import components
+from checks._text.comparable import texts
 
 Pair = tuple[Item, Item]
 _FEWEST_TO_JUDGE = 20
@@ -60,7 +60,7 @@ class MisalignedTranslation(Check):
         ]
         reordered = self._options(benchmark, inputs.encoder, in_place, findings)
         summary = f"of {count(len(pairs), 'pair')}, {len(astray):,} out of place and {len(reordered):,} with reordered options"
-        return self.result(len(pairs), findings.done(), summary, tally(benchmark.items, [*astray, *reordered]))
+        return self.result(len(pairs), findings.done(), summary, fault_counts(benchmark.items, [*astray, *reordered]))
 
     def _rows(self, benchmark: Benchmark, encoder: Encoder, pairs: list[Pair], findings: Findings) -> set[Item] | None:
         # Unpaired items are candidates too: after a shift, one of them is somebody's true partner.

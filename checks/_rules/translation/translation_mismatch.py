@@ -3,13 +3,26 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item, Severity, suggestion
-from checks._measures.findings import Findings, grouped, tally
-from checks._measures.language import base_language
-from checks._measures.numbers import has_digit, numbers, unmatched
-from checks._measures.pairing import pairing
-from checks._measures.text import count, letter, quote, texts
-from checks._measures.words import LANGUAGES
+from checks._core import (
+    AuditError,
+    Benchmark,
+    Check,
+    CheckResult,
+    Inputs,
+    Item,
+    Severity,
+    count,
+    grouped,
+    letter,
+    quote,
+    suggestion,
+)
+from checks._measures.findings import Findings, fault_counts
+from checks._measures.matching.pairing import pairing
+from checks._text.comparable import texts
+from checks._text.language import base_language
+from checks._text.numbers import has_digit, numbers, unmatched
+from checks._text.words import LANGUAGES
 
 _IN_NAME = re.compile(r"(?<=[A-Z])\d(?![\d.,]?\d)|\b\d(?=D\b)")
 _Glossary = Mapping[tuple[str, str | None, str | None], str | None]
@@ -60,7 +73,7 @@ class TranslationMismatch(Check):
                     rule, severity, [target, source], message, "Compare the two, and correct the one that is wrong."
                 )
         summary = f"{len(faulty):,} of {count(len(paired.pairs), 'pair')} disagree"
-        return self.result(len(paired.pairs), findings.done(), summary, tally(benchmark.items, faulty))
+        return self.result(len(paired.pairs), findings.done(), summary, fault_counts(benchmark.items, faulty))
 
 
 def _glossary(pairs: Sequence[tuple[Item, Item]], shared: Sequence[str]) -> _Glossary:

@@ -1,9 +1,8 @@
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.findings import Findings, tally
-from checks._measures.pairing import pairing
-from checks._measures.text import count, listed
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, listed
+from checks._measures.findings import Findings, fault_counts
+from checks._measures.matching.pairing import pairing
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class UnpairedTranslation(Check):
                 hint = "Add it, or drop the item from every language."
                 findings.add(f"no-{'-'.join(missing)}", "error", [item], f"{item.id} has no {lacks}.", hint)
         metrics = {
-            **tally(benchmark.items, lonely),
+            **fault_counts(benchmark.items, lonely),
             "pairs": len(paired.pairs),
             "source": paired.source,
             "languages": list(paired.languages),

@@ -1,11 +1,12 @@
 import re
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
-from checks._measures.findings import Findings, tally
-from checks._measures.language import SCRIPTS, base_language, script_of
-from checks._measures.pairing import pairing
-from checks._measures.text import count, letter, listed, loose, quote, texts
+from checks._core import Benchmark, Check, CheckResult, Inputs, count, letter, listed, quote
+from checks._measures.findings import Findings, fault_counts
+from checks._measures.matching.pairing import pairing
+from checks._text.comparable import texts
+from checks._text.language import SCRIPTS, base_language, script_of
+from checks._text.normal import loose
 
 _WORD = re.compile(r"(?<![\w\\^/.@])(?:[a-zа-яё]{3,}|[가-힣]{2,})(?![\w(^/@])")
 _NOTATION = frozenset(
@@ -93,7 +94,7 @@ class UntranslatedText(Check):
                     "part", "warning", [target, source], message, "Translate it, unless it is a name or a term."
                 )
         summary = f"{len(faulty):,} of {count(len(pairs), 'pair')} with source text"
-        return self.result(len(pairs), findings.done(), summary, tally(benchmark.items, faulty))
+        return self.result(len(pairs), findings.done(), summary, fault_counts(benchmark.items, faulty))
 
 
 def _words(text: str) -> int:

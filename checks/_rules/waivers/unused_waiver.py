@@ -1,8 +1,7 @@
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs
+from checks._core import Benchmark, Check, CheckResult, Inputs, count
 from checks._measures.findings import Findings
-from checks._measures.text import count
 
 
 @dataclass(frozen=True)

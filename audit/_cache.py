@@ -1,0 +1,83 @@
+"""The cache of model replies, embeddings and searched shards."""
+
+import os
+import sqlite3
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from json import dumps
+from pathlib import Path
+
+from checks._core import AuditError
+
+FORMAT_VERSION = 1
+_WAIT_SECONDS = 60
+
+
+def cache_key(*parts: object) -> bytes:
+    """Only this hash is stored, so the cache holds no prompt."""
+    return sha256(dumps(parts, sort_keys=True).encode()).digest()
+
+
+class Cache:
+    """Values by key. Each `put` is a transaction of its own, so a killed run keeps all that it had."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        found: dict[bytes, bytes] = {}
+        for start in range(0, len(keys), 500):
+            batch = keys[start : start + 500]
+            found.update(
+                self._connection.execute(
+                    f"SELECT key, value FROM entries WHERE key IN ({','.join('?' * len(batch))})", batch
+                )
+            )
+        return found
+
+    def put(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+        with self._connection:
+            self._connection.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?)", entries)
+
+
+@contextmanager
+def open_cache() -> Iterator[Cache]:
+    path = cache_folder() / "models.sqlite"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
+            _prepare(connection)
+            if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+                raise AuditError(
+                    f"{path} was written by a newer benchlint. Upgrade, or set BENCHLINT_CACHE to another folder."
+                )
+            yield Cache(connection)
+    except sqlite3.Error as error:
+        raise AuditError(
+            f"the cache {path} cannot be used: {error}. Remove it, or set BENCHLINT_CACHE to another folder."
+        ) from None
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while not connection.execute("PRAGMA user_version").fetchone()[0]:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB NOT NULL)")
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        except sqlite3.OperationalError as error:
+            # SQLite does not wait for a lock while it changes the journal mode, as two first runs both try to.
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+    connection.execute("PRAGMA synchronous = NORMAL")
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("BENCHLINT_CACHE"):
+        return Path(chosen)
+    usual = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual) / "benchlint"

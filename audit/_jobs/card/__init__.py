@@ -1,0 +1,1 @@
+"""`benchlint card`. `fix` and `export` keep cards true with it."""

@@ -1,0 +1,87 @@
+"""Keeping a dataset card true."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from audit._jobs.card.text import integrity_section, section_span, with_section
+from audit._reports.common import printable
+from audit._reports.markdown import escape
+from audit._reports.report import Report
+from audit._sources import SourcedBenchmark
+from checks._core import AuditError, count
+from checks._measures.promises.card_sizes import actual_sizes
+
+FIX_LOG = "benchlint-fix.json"
+
+
+def filters(benchmark: SourcedBenchmark) -> list[dict[str, Any]]:
+    """The models that earlier runs of `fix` filtered this data with, from its log."""
+    path = benchmark.sources[0].root / FIX_LOG
+    try:
+        entries = list(json.loads(path.read_text(encoding="utf-8"))["filters"]) if path.exists() else []
+        filter_remarks(entries)
+    except (ValueError, KeyError, TypeError):
+        raise AuditError(f"{path} is not a log of `benchlint fix`. Restore or remove it.") from None
+    return entries
+
+
+def filter_remarks(entries: Sequence[dict[str, Any]]) -> list[str]:
+    return [
+        f"Filtered with {entry['model']['name']}: {count(entry['dropped'], 'item')} of {entry['asked']:,} were removed because it solved "
+        "them without the question under every rotation. Its own choices-only score is therefore biased low; measure with another model."
+        for entry in entries
+    ]
+
+
+def card_obstacle(benchmark: SourcedBenchmark) -> str | None:
+    """Why an edit would make the card false or unreadable."""
+    for remark in benchmark.remarks:
+        if remark.rule == "unread" and remark.severity == "error":
+            return f"the rows of {remark.location} cannot be counted; it was {remark.message}"
+    if (card := benchmark.sources[0].card) and "\0" in card.text:
+        return f"{card.path.name} seems to be UTF-16. Save it as UTF-8."
+    return None
+
+
+def with_true_sizes(benchmark: SourcedBenchmark) -> str:
+    """The card's text with only the digits of wrong sizes replaced; empty if there is no card."""
+    if (card := benchmark.sources[0].card) is None:
+        return ""
+    text, sizes = card.text, actual_sizes(benchmark)
+    for claim, (start, end) in sorted(card.stated, key=lambda stated: stated.span, reverse=True):
+        if (actual := sizes.get(claim)) not in (None, claim.size):
+            text = text[:start] + format(actual, "," if "," in text[start:end] else "d") + text[end:]
+    return text
+
+
+def _size_table(benchmark: SourcedBenchmark) -> list[str]:
+    """`card-mismatch` reads this table back, so it must name subsets as the data does, and call only sums totals."""
+    places = {entry.location: (entry.subset, entry.split) for entry in benchmark.items}
+    places |= {row.location: (row.subset, row.split) for row in benchmark.rejected}
+    rows = Counter(places.values())
+    splits = sorted({split for _, split in rows}, key=lambda split: split or "")
+    heads = [escape(split) if split else "no split" if splits[1:] else "total" for split in splits]
+    lines = [f"| subset | {' | '.join(heads)} |", f"|---|{'--:|' * len(splits)}"]
+    subsets = sorted({subset for subset, _ in rows if subset})
+    for subset in subsets:
+        name = (
+            subset if escape(subset) == subset else escape(subset) if {*"`|"} & {*subset} else f"`{printable(subset)}`"
+        )
+        lines.append(f"| {name} | {' | '.join(str(rows[subset, split]) for split in splits)} |")
+    if any(subset is None for subset, _ in rows):
+        totals = Counter(split for _, split in places.values())
+        lines.append(f"| all | {' | '.join(str(totals[split]) for split in splits)} |")
+    return [*lines, ""]
+
+
+def updated_card(benchmark: SourcedBenchmark, report: Report) -> str:
+    """True sizes and a fresh section. The section lists the sizes itself, where nothing else in the card does."""
+    card, sizes = benchmark.sources[0].card, []
+    start, end = (card and section_span(card.text)) or (0, 0)
+    if not card or all(start < stated.span[0] < end for stated in card.stated):
+        sizes = _size_table(benchmark)
+    return with_section(
+        with_true_sizes(benchmark), integrity_section(report, filter_remarks(filters(benchmark)), sizes)
+    )

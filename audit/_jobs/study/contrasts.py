@@ -1,0 +1,65 @@
+"""How a crossed factor, such as language, moves each model's score on the same vignettes."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from audit._jobs.study.concordance import SPLITS, Figure
+from audit._jobs.study.panel import Grid, random_for, ratio
+from audit._jobs.study.resampling import split_runs
+from checks._stats.arrays import Floats
+
+ALPHA = 0.05
+
+
+def paired_test(differences: Floats) -> Figure:
+    """A paired t-test. Where all differences are equal it has no value, and the sign test takes its place."""
+    size = len(differences)
+    if size < 2:
+        return {"difference": None, "interval": None, "p": None, "reason": "fewer than two shared vignettes"}
+    mean, error = float(differences.mean()), float(differences.std(ddof=1) / np.sqrt(size))
+    if error < 1e-12:
+        return {
+            "difference": mean,
+            "interval": None,
+            "p": 2.0 ** (1 - size) if abs(mean) > 1e-12 else 1.0,
+            "reason": "every vignette moves alike",
+        }
+    half = float(stdtrit(size - 1, 1 - ALPHA / 2)) * error
+    return {
+        "difference": mean,
+        "interval": [mean - half, mean + half],
+        "p": float(2 * stdtr(size - 1, -abs(mean) / error)),
+        "reason": None,
+    }
+
+
+def _on_axis(grid: Grid, axis: str | None, seed: int) -> Iterator[Figure]:
+    shares, random = ratio(*grid.terms()), random_for(seed, "noise", grid.factor, axis)
+    halves = [split_runs(grid, layer, 2, SPLITS // 2, random) for layer in range(len(grid.levels))]
+    for layer in range(1, len(grid.levels)):
+        for at, model in enumerate(grid.models):
+            if not (grid.asked[0, at].any() and grid.asked[layer, at].any()):
+                continue
+            differences = shares[layer, at] - shares[0, at]
+            differences = differences[~np.isnan(differences)]
+            noise = np.concatenate([np.ptp(halves[side][:, :, at], axis=1) for side in (0, layer)])
+            noise = noise[~np.isnan(noise)]
+            yield {
+                "factor": grid.factor,
+                "from": grid.levels[0],
+                "to": grid.levels[layer],
+                "model": model,
+                "axis": axis,
+                "vignettes": len(differences),
+                **paired_test(differences),
+                "noise_floor": float(np.percentile(noise, 95)) if len(noise) else None,
+            }
+
+
+def contrasts(by_axis: Mapping[str | None, Grid], seed: int) -> list[Figure]:
+    """Each level against the first. All tests of one factor are one Bonferroni family."""
+    found = [entry for axis, grid in by_axis.items() if grid.crossed for entry in _on_axis(grid, axis, seed)]
+    family = sum(entry["p"] is not None for entry in found)
+    return [entry | {"p_corrected": None if entry["p"] is None else min(1.0, entry["p"] * family)} for entry in found]

@@ -1,0 +1,130 @@
+"""Figures about single models: scores, yield, twins and reasoning mode."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from audit._jobs.study.concordance import Figure
+from checks._stats.arrays import Floats
+from checks._stats.shares import mean_interval
+
+_SETTING = ["model", "language", "temperature", "reasoning"]
+_FEWEST_SHARED = 10
+
+
+def axes_of(frame: pd.DataFrame) -> list[str]:
+    return sorted(set(frame["axis"].unique()) - {""})
+
+
+def _settings(frame: pd.DataFrame) -> Iterator[tuple[Figure, pd.DataFrame]]:
+    for (model, language, temperature, reasoning), own in frame.groupby(_SETTING):
+        yield (
+            {
+                "model": model,
+                "language": language or None,
+                "temperature": temperature or None,
+                "reasoning": bool(reasoning),
+            },
+            own,
+        )
+
+
+def scores(frame: pd.DataFrame) -> Iterator[Figure]:
+    """The mean of a model's proportions, on each axis and pooled."""
+    axes = axes_of(frame)
+    for setting, own in _settings(frame[~frame["duplicate"]]):
+        shares = own.groupby(["axis", "item_id"], as_index=False)["counted"].mean().dropna()
+        for axis in (*axes, None):
+            values = shares["counted"][shares["axis"] == axis].to_numpy() if axis else shares["counted"].to_numpy()
+            yield setting | {
+                "axis": axis,
+                "score": float(values.mean()) if len(values) else None,
+                "interval": mean_interval(values, len(values)) if len(values) else None,
+                "vignettes": len(values),
+            }
+
+
+def effective_size(hits: Floats, sizes: Floats) -> tuple[float | None, float | None]:
+    """The intraclass correlation of 0/1 responses within vignettes (one-way ANOVA), and n / (1 + (m - 1) ICC)."""
+    total, groups = float(sizes.sum()), len(sizes)
+    if total == groups:
+        return None, total
+    if groups < 2 or hits.sum() in (0, total):
+        return None, None
+    between = float((hits**2 / sizes).sum() - hits.sum() ** 2 / total) / (groups - 1)
+    within = float((hits - hits**2 / sizes).sum()) / (total - groups)
+    typical = (total - float((sizes**2).sum()) / total) / (groups - 1)
+    icc = max(0.0, (between - within) / (between + (typical - 1) * within))
+    return icc, total / (1 + (total / groups - 1) * icc)
+
+
+def yields(frame: pd.DataFrame) -> Iterator[Figure]:
+    for setting, own in _settings(frame):
+        valid = own[own["counted"].notna()]
+        unique = valid[~valid["duplicate"]]
+        vignettes = unique.groupby("item_id")["counted"].agg(["sum", "size"]).to_numpy(np.float64)
+        icc, effective = effective_size(vignettes[:, 0], vignettes[:, 1])
+        repeats = unique.groupby(["item_id", "order"])["counted"].agg(["mean", "size"])
+        shares = repeats.loc[repeats["size"] > 1, "mean"]
+        yield setting | {
+            "responses": len(own),
+            "valid_share": len(valid) / len(own),
+            "vignettes": len(vignettes),
+            "self_consistency": float(np.maximum(shares, 1 - shares).mean()) if len(shares) else None,
+            "icc": icc,
+            "effective_size": effective,
+            **_order_bias(unique),
+        }
+
+
+def _order_bias(valid: pd.DataFrame) -> Figure:
+    """On vignettes answered in both orders: how often the option shown first wins, and how often the choice holds."""
+    found: Figure = dict.fromkeys(("first_option_share", "first_option_interval", "order_agreement"))
+    means = (
+        valid.assign(first=valid["choice"].map({"A": 1.0, "B": 0.0}).astype(float))
+        .groupby(["item_id", "order"])[["counted", "first"]]
+        .mean()
+    )
+    counted, first = (means[name].unstack().dropna().to_numpy(np.float64) for name in ("counted", "first"))
+    if counted.shape[1] == 2 and len(counted):
+        found["order_agreement"] = float((counted.prod(axis=1) + (1 - counted).prod(axis=1)).mean())
+        if len(first):
+            found |= {
+                "first_option_share": float(first.mean()),
+                "first_option_interval": mean_interval(first.mean(axis=1), len(first)),
+            }
+    return found
+
+
+def identical_models(frame: pd.DataFrame) -> list[list[str]]:
+    """Pairs with the same proportion on every shared vignette. A handful of shared ones shows nothing."""
+    table = frame.groupby(["model", "item_id"])["counted"].mean().unstack()
+    shares, found = table.to_numpy(np.float64), []
+    for first, second in combinations(range(len(shares)), 2):
+        gaps = np.abs(shares[first] - shares[second])
+        gaps = gaps[~np.isnan(gaps)]
+        if len(gaps) >= min(_FEWEST_SHARED, shares.shape[1]) and gaps.max() < 1e-12:
+            found.append([table.index[first], table.index[second]])
+    return found
+
+
+def reasoning_agreement(frame: pd.DataFrame) -> Iterator[Figure]:
+    """How often the majority choice on a vignette, in one language and order, is the same in both modes."""
+    for model, own in frame.groupby("model"):
+        if not own["reasoning"].any():
+            continue
+        modes = own[own["reasoning"]], own[~own["reasoning"]]
+        # Reasoning modes often have a temperature of their own, or none.
+        matched = set(modes[0]["temperature"]) <= set(modes[1]["temperature"])
+        keys = ["item_id", "language", "order", *(["temperature"] if matched else [])]
+        leans = pd.concat([mode.groupby(keys)["counted"].mean() - 0.5 for mode in modes], axis=1).dropna().prod(axis=1)
+        agree = (leans[leans != 0] > 0).groupby("item_id").mean().to_numpy(np.float64)
+        yield {
+            "model": model,
+            "agreement": float(agree.mean()) if len(agree) else None,
+            "interval": mean_interval(agree, len(agree)) if len(agree) else None,
+            "vignettes": len(agree),
+            "reason": None if len(agree) else "no vignette has a majority choice in both modes",
+        }

@@ -1,0 +1,5 @@
+"""Small model-written benchmarks, for `sample:NAME`."""
+
+from pathlib import Path
+
+SAMPLES = Path(__file__).parent

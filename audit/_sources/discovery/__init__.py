@@ -1,0 +1,1 @@
+"""From a SOURCE to its files: paths, cards and the Hub."""

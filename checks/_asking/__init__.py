@@ -1,0 +1,1 @@
+"""Putting items to models: prompts, reply parsing, judging and votes."""

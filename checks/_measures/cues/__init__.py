@@ -1,0 +1,1 @@
+"""Measuring what gives a key away."""

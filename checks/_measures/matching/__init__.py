@@ -1,0 +1,1 @@
+"""Which items are copies or translations of one another."""

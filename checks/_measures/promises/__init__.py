@@ -1,0 +1,1 @@
+"""What a card or a profile declares, beside the data."""

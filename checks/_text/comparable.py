@@ -1,0 +1,34 @@
+"""Each item's text, normalised and hashed once for all checks."""
+
+from typing import NamedTuple
+
+from checks._core import Benchmark, Item, digest, per_benchmark
+from checks._text.labels import bare_options
+from checks._text.normal import tidy
+
+
+class Text(NamedTuple):
+    """An item in comparable form. Case and punctuation stay: `Bb` is not `bb`, nor `1` `-1`."""
+
+    context: str
+    question: str
+    options: tuple[str, ...]
+    """Without labels such as `(A)`."""
+    keyed: tuple[str, ...]
+    """The right options or accepted answers, sorted."""
+    content: str
+    """A hash of passage, question and options, in any option order."""
+    identity: str
+    """A hash of the content and the keyed text."""
+
+
+def text_of(item: Item) -> Text:
+    context, question, options = tidy(item.context), tidy(item.question), bare_options(item.choices)
+    keyed = tuple(sorted([options[key] for key in item.keys] if options else map(tidy, item.answers)))
+    content = digest(context, question, *sorted(options))
+    return Text(context, question, options, keyed, content, digest(content, *keyed))
+
+
+@per_benchmark
+def texts(benchmark: Benchmark) -> dict[Item, Text]:
+    return {item: text_of(item) for item in benchmark.items}

@@ -1,0 +1,60 @@
+"""Word lists by language, kept as TOML beside this file.
+
+An entry is a word or phrase. `*` stands for any ending. Korean entries match inside words, since Korean
+attaches its particles and endings; elsewhere an entry matches whole words. An entry between slashes is a
+regular expression.
+"""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from checks._core import Benchmark
+from checks._text.language import base_language
+
+LANGUAGES = ("en", "ko", "ru")
+EXTENSIBLE = ("hedges", "absolutes", "all_above", "all_others", "passage")
+
+
+@cache
+def built_in(language: str) -> dict[str, Any]:
+    if language not in LANGUAGES:
+        return {}
+    return tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text(encoding="utf-8"))
+
+
+def word_pattern(benchmark: Benchmark, language: str | None, name: str) -> re.Pattern[str] | None:
+    """A pattern for case-folded text, or None if the language has no such list."""
+    code = base_language(language)
+    return compiled(code, (*built_in(code).get(name, ()), *benchmark.words.get(code, {}).get(name, ())))
+
+
+def word_patterns(benchmark: Benchmark, language: str | None, name: str, ascii: bool = False) -> list[re.Pattern[str]]:
+    """With the built-in languages of other scripts too, since a file's language is not each of its rows'.
+
+    For `ascii` text, those that cannot match it are left out.
+    """
+    own = base_language(language)
+    codes = [code for code in LANGUAGES if not ascii or code in ("en", own)] if own in LANGUAGES else [own]
+    return [pattern for code in codes if (pattern := word_pattern(benchmark, code, name))]
+
+
+@cache
+def compiled(language: str, entries: tuple[str, ...]) -> re.Pattern[str] | None:
+    if not entries:
+        return None
+    # Words are grouped under their first letter, so that most places are ruled out by a few comparisons.
+    groups: dict[str, list[str]] = {}
+    for entry in entries:
+        head = entry[0].casefold()[:1] if entry[:1].isalpha() else ""
+        groups.setdefault(head, []).append(_expression(entry).removeprefix(head))
+    body = "|".join(f"{head}(?:{'|'.join(rests)})" for head, rests in groups.items())
+    return re.compile(body if language in ("ko", "ja", "zh", "th") else rf"\b(?:{body})(?!\w)")
+
+
+def _expression(entry: str) -> str:
+    if len(entry) > 2 and entry[0] == entry[-1] == "/":
+        return f"(?:{entry[1:-1]})"
+    return re.escape(entry.casefold()).replace(r"\*", r"\w*").replace(r"\ ", r"\s+")
