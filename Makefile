@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.base
 	$(BIN)/benchlint check sample:heritage
 
-test: lint tools .venv-datasets3/.ready
+test: lint tools
 	PATH="$(CURDIR)/.tools/bin:$$PATH" $(BIN)/pytest -n 2 --dist loadfile
 
 # Chromium tests the HTML reports, and actionlint the documented workflow. Where one cannot be installed, its tests
@@ -38,10 +38,3 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pip install --quiet -e '.[models,cluster,dev]'
 	touch $@ .venv/.base
-
-# Loading scripts run on datasets 3.6 only, so the loader tests also get a small environment with that version.
-.venv-datasets3/.ready: pyproject.toml
-	$(PYTHON) -m venv .venv-datasets3
-	.venv-datasets3/bin/pip install --quiet datasets==3.6.0 click openpyxl rapidfuzz scipy
-	.venv-datasets3/bin/pip install --quiet --no-deps -e .
-	touch $@

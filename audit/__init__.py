@@ -1,21 +1,76 @@
-"""benchlint's Python API: load a benchmark, audit it and render the report."""
+"""benchlint's Python API: a function for each command, and the types that they return."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from audit._api import load, open_model, render, run
+    from audit._api import (
+        analyze_study,
+        card,
+        diff,
+        drop_flagged,
+        explain,
+        export,
+        fix,
+        init,
+        load,
+        open_model,
+        render,
+        run,
+        run_study,
+    )
+    from audit._jobs.card.write import CardResult
+    from audit._jobs.diff.changes import Diff
+    from audit._jobs.export.write import ExportResult
+    from audit._jobs.fix.repair import FixResult
+    from audit._jobs.init.write import StarterProfile
+    from audit._jobs.study.figures import Study
+    from audit._jobs.study.run import StudyRun
     from audit._reports.report import Report
     from checks._core import AuditError
 
-__all__ = ["AuditError", "Report", "load", "open_model", "render", "run"]
+__all__ = [
+    "AuditError",
+    "CardResult",
+    "Diff",
+    "ExportResult",
+    "FixResult",
+    "Report",
+    "StarterProfile",
+    "Study",
+    "StudyRun",
+    "analyze_study",
+    "card",
+    "diff",
+    "drop_flagged",
+    "explain",
+    "export",
+    "fix",
+    "init",
+    "load",
+    "open_model",
+    "render",
+    "run",
+    "run_study",
+]
+_TYPES = {
+    "AuditError": "checks._core",
+    "CardResult": "audit._jobs.card.write",
+    "Diff": "audit._jobs.diff.changes",
+    "ExportResult": "audit._jobs.export.write",
+    "FixResult": "audit._jobs.fix.repair",
+    "Report": "audit._reports.report",
+    "StarterProfile": "audit._jobs.init.write",
+    "Study": "audit._jobs.study.figures",
+    "StudyRun": "audit._jobs.study.run",
+}
 
 
 def __getattr__(name: str) -> object:
     # Resolved on first use, so that `benchlint --help` does not wait for numpy.
     if name not in __all__:
         raise AttributeError(f"module 'audit' has no attribute {name!r}")
-    return getattr(import_module("audit._api"), name)
+    return getattr(import_module(_TYPES.get(name, "audit._api")), name)
 
 
 def __dir__() -> list[str]:

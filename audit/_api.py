@@ -1,22 +1,38 @@
-"""The functions of the Python API. They only wire the layers below."""
+"""The public functions: one for each command. They only wire the layers below, and import a job when it is called."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from audit import _corpus, _models, _reports
-from audit._engine import run_checks
+from audit import _models, _reports
 from audit._engine.baseline import read_baseline
-from audit._profile import Profile, load_profile
+from audit._engine.inputs import as_model, open_inputs
+from audit._engine.run import audit_of, run_checks
+from audit._files import PathLike, paths_among, protect
+from audit._jobs.check.outputs import Outputs
+from audit._profile import load_profile
+from audit._profile.model import Profile
 from audit._reports.report import Report
-from audit._responses.answers import read_responses
-from audit._sources import SourcedBenchmark, load_sources
-from audit._sources.documents import read_documents
-from checks._core import AuditError, Benchmark, Encoder, Inputs, Model, Progress, silent
+from audit._sources.assemble import SourcedBenchmark
+from audit._sources.loading import load_sources
+from checks._catalog import BUILT_IN
+from checks._core import AuditError, Benchmark, Encoder, Model, Progress, Severity, silent, split_names
 
-PathLike = str | os.PathLike[str]
+if TYPE_CHECKING:
+    from audit._jobs.card.write import CardResult
+    from audit._jobs.diff.changes import Diff
+    from audit._jobs.export.write import ExportResult
+    from audit._jobs.fix.repair import FixResult
+    from audit._jobs.init.write import StarterProfile
+    from audit._jobs.study.figures import Study
+    from audit._jobs.study.run import StudyRun
+
+Names = str | Iterable[str] | None
+"""Names in a list, or separated by commas."""
 
 
 def load(*sources: Any, profile: PathLike | None = None) -> Benchmark:
@@ -27,11 +43,7 @@ def load(*sources: Any, profile: PathLike | None = None) -> Benchmark:
     if any(isinstance(source, list | tuple) and not source for source in sources):
         # With no source at all, the working folder's profile would supply other items.
         raise AuditError("the list is empty, so there is nothing to read.")
-    listed = [
-        source if isinstance(source, list | tuple) and not any(isinstance(row, Mapping) for row in source) else [source]
-        for source in sources
-    ]
-    return load_sources([source for group in listed for source in group], profile)
+    return load_sources(_flattened(sources), profile)
 
 
 def open_model(spec: str, *, base_url: str | None = None) -> Model:
@@ -40,11 +52,11 @@ def open_model(spec: str, *, base_url: str | None = None) -> Model:
 
 
 def run(
-    source: Any,
+    source: Any = None,
     *,
     profile: PathLike | None = None,
-    select: str | Iterable[str] | None = None,
-    ignore: str | Iterable[str] | None = None,
+    select: Names = None,
+    ignore: Names = None,
     fail_on: str = "error",
     baseline: PathLike | None = None,
     seed: int = 0,
@@ -52,49 +64,217 @@ def run(
     base_url: str | None = None,
     encoder: Encoder | str | None = None,
     limit: int | None = None,
-    responses: PathLike | None = None,
-    documents: PathLike | None = None,
+    responses: Any = None,
+    documents: Any = None,
     corpus: PathLike | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
+    reports: PathLike | Sequence[PathLike] = (),
+    write_baseline: PathLike | None = None,
 ) -> Report:
-    """Audit a `Benchmark`, or anything that `load` reads. The arguments are the flags of `benchlint check`."""
-    benchmark, settings = _prepare(source, profile)
-    if base_url and not isinstance(model, str):
-        raise AuditError("--base-url needs --model openai:NAME.")
-    if scheduler and corpus is None:
-        raise AuditError("--scheduler needs --corpus.")
-    known = [] if baseline is None else read_baseline(Path(baseline))
-    inputs = Inputs(
+    """Audit a `Benchmark`, or anything that `load` reads. The arguments are the flags of `benchlint check`.
+
+    `responses` and `documents` may be tables in memory, and `documents` also a mapping from id to text.
+    """
+    benchmark, settings = _with_profile(source, profile)
+    outputs = Outputs(paths_among(*_flattened([reports])), Path(write_baseline) if write_baseline else None)
+    own_files = benchmark.paths if isinstance(benchmark, SourcedBenchmark) else []
+    outputs.refuse_bad_names([*own_files, *paths_among(responses, documents, corpus)], paths_among(baseline))
+    accepted = read_baseline(Path(baseline)) if baseline is not None and not write_baseline else []
+    inputs = open_inputs(
         seed=seed,
         limit=limit,
-        responses=None if responses is None else read_responses(os.fspath(responses)),
-        documents=None if documents is None else read_documents(os.fspath(documents)),
-        corpus=None if corpus is None else _corpus.open_corpus(os.fspath(corpus), scheduler, progress),
-        model=_models.open_model(model, base_url, progress) if isinstance(model, str) else model,
-        encoder=_models.open_encoder(encoder, progress) if isinstance(encoder, str) else encoder,
+        model=model,
+        base_url=base_url,
+        encoder=encoder,
+        responses=responses,
+        documents=documents,
+        corpus=corpus,
+        scheduler=scheduler,
+        progress=progress,
     )
-    return run_checks(benchmark, settings, inputs, select, ignore, fail_on, known)
+    report = run_checks(benchmark, settings, inputs, select=select, ignore=ignore, fail_on=fail_on, baseline=accepted)
+    return outputs.write(report, settings)
 
 
-def render(report: Report, format: str = "text") -> str:
-    """A report as `text`, `json`, `github`, `markdown`, `sarif`, `junit` or `html`."""
-    return _reports.render(report, format)
+def drop_flagged(table: Any, report: Report, *, checks: Names = None, severity: Severity = "error") -> Any:
+    """The audited `Dataset`, `DatasetDict`, DataFrame or list, less the rows with a finding at or above `severity`.
+
+    Of duplicates one stays. Waived findings, and statistics such as `position-imbalance`, drop nothing.
+    """
+    from audit._jobs.flagged import without_flagged
+
+    return without_flagged(table, report, split_names(checks), severity)
 
 
-def _prepare(source: Any, profile: PathLike | None) -> tuple[Benchmark, Profile]:
-    benchmark = source if isinstance(source, Benchmark) else load(source, profile=profile)
-    if isinstance(benchmark, SourcedBenchmark):
-        if profile is not None and benchmark.profile.origin != os.fspath(profile):
+def explain(checks: Names = None) -> str:
+    """The manual pages of some checks or families, or else the list of all checks."""
+    from audit._reports import manual
+
+    pages = [manual.page(BUILT_IN.by_id[check]) for check in BUILT_IN.ids(split_names(checks))]
+    return "\n".join(pages) or manual.index(BUILT_IN)
+
+
+def init(source: PathLike, *, profile: PathLike | None = None) -> StarterProfile:
+    """Write `benchlint.toml` in the source's folder, from what was detected. An existing one is never overwritten."""
+    from audit._jobs.init.write import write_starter
+
+    return write_starter(_from_files(source, profile, "init"))
+
+
+def fix(
+    source: Any = None,
+    out: PathLike | None = None,
+    *,
+    profile: PathLike | None = None,
+    seed: int = 0,
+    dry_run: bool = False,
+    drop_shortcuts: bool = False,
+    model: Model | str | None = None,
+    base_url: str | None = None,
+    progress: Progress = silent,
+) -> FixResult:
+    """Write a repaired copy of some files to the new folder `out`, and audit it."""
+    from audit._jobs.fix.repair import repair
+
+    if out is None and not dry_run:
+        raise AuditError("give --out DIR, or --dry-run.")
+    if drop_shortcuts != (model is not None):
+        raise AuditError("--drop-shortcuts and --model go together.")
+    target = None if dry_run or out is None else Path(out)
+    return repair(_from_files(source, profile, "fix"), target, seed, as_model(model, base_url, progress))
+
+
+def diff(old: Any, new: Any, *, profile: PathLike | None = None, fail_on: Names = None) -> Diff:
+    """Compare two versions of a benchmark. Each is anything that `run` takes."""
+    from audit._jobs.diff.changes import compare, failing_kinds
+
+    kinds = failing_kinds(fail_on)
+    return compare(run(old, profile=profile), run(new, profile=profile), kinds)
+
+
+def card(
+    source: Any,
+    *,
+    profile: PathLike | None = None,
+    write: bool = False,
+    seed: int = 0,
+    model: Model | str | None = None,
+    base_url: str | None = None,
+    limit: int | None = None,
+    progress: Progress = silent,
+) -> CardResult:
+    """The source's card with true sizes and measured integrity figures. `write` saves it."""
+    from audit._jobs.card.write import make_card
+
+    benchmark = _from_files(source, profile, "card")
+    inputs = open_inputs(seed=seed, limit=limit, model=model, base_url=base_url, progress=progress)
+    return make_card(benchmark, inputs, write)
+
+
+def export(source: Any, out: PathLike, *, profile: PathLike | None = None, force: bool = False) -> ExportResult:
+    """Audit a benchmark, then write it as a Hub dataset with lm-eval tasks.
+
+    Unless `force` is set, an audit that does not pass raises an `AuditError` with the attribute `report`.
+    """
+    from audit._jobs.export.write import write_export
+
+    benchmark = _from_files(source, profile, "export")
+    return write_export(benchmark, audit_of(benchmark), Path(out), force)
+
+
+def run_study(
+    source: Any,
+    models: Model | str | Sequence[Model | str],
+    out: PathLike,
+    *,
+    profile: PathLike | None = None,
+    base_url: str | None = None,
+    runs: int = 3,
+    languages: Names = None,
+    temperatures: Iterable[float] = (),
+    reasoning: bool = False,
+    templates: Sequence[str] = (),
+    limit: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> StudyRun:
+    """Put each vignette to each model in both option orders, adding the missing rows to the table at `out`."""
+    from audit._jobs.study.administer import Schedule
+    from audit._jobs.study.instrument import read_templates, vignettes
+    from audit._jobs.study.run import open_panel, run_schedule
+
+    benchmark, _ = _with_profile(source, profile)
+    protect([Path(out)], benchmark.paths if isinstance(benchmark, SourcedBenchmark) else [])
+    chosen = vignettes(benchmark, split_names(languages), read_templates(templates), limit, seed)
+    schedule = Schedule(chosen, runs, sorted(set(map(float, temperatures))) or [0.0], reasoning)
+    return run_schedule(schedule, open_panel(_flattened([models]), base_url, progress), Path(out))
+
+
+def analyze_study(
+    *responses: Any,
+    factors: str | Sequence[str] = (),
+    drop_identical: bool = False,
+    seed: int = 0,
+    reports: PathLike | Sequence[PathLike] = (),
+) -> Study:
+    """Test how stable a study's results are. Each of `responses` is a path, or a table in memory."""
+    from audit._jobs.study.analyze import analyze_responses
+
+    paths = paths_among(*_flattened([reports]))
+    return analyze_responses(_flattened(responses), _flattened([factors]), drop_identical, seed, paths)
+
+
+def render(report: Report | Diff | Study, format: str = "text") -> str:
+    """A result as `text` or `json`.
+
+    A `Report` also has `github`, `markdown`, `sarif`, `junit` and `html`; a `Diff`, `markdown`; a `Study`, `html`.
+    """
+    if isinstance(report, Report):
+        return _reports.render(report, format)
+    from audit._jobs.diff.changes import Diff
+    from audit._jobs.diff.formats import render_diff
+
+    if isinstance(report, Diff):
+        return render_diff(report, format)
+    from audit._jobs.study.analyze import render_study
+
+    return render_study(report, format)
+
+
+def _flattened(arguments: Iterable[Any]) -> list[Any]:
+    """Where one thing may be given, so may a list of them. A list of dicts is one table."""
+    found: list[Any] = []
+    for argument in arguments:
+        is_list = isinstance(argument, list | tuple) and not any(isinstance(row, Mapping) for row in argument)
+        found += argument if is_list else [argument]
+    return found
+
+
+def _with_profile(source: Any, profile: PathLike | None) -> tuple[Benchmark, Profile]:
+    if source is None:
+        source = load(profile=profile)
+    elif not isinstance(source, Benchmark):
+        source = load(source, profile=profile)
+    if isinstance(source, SourcedBenchmark):
+        if profile is not None and source.profile.origin != os.fspath(profile):
             raise AuditError("a profile also decides how files are read, so pass it to load(), not to run().")
-        return benchmark, benchmark.profile
+        return source, source.profile
     if profile is None:
-        return benchmark, Profile()
+        return source, Profile()
     settings = load_profile(os.fspath(profile))
-    return replace(
-        benchmark,
+    declared = replace(
+        source,
         design=settings.design,
         translation=settings.translation,
         words=settings.words,
         expectations=settings.expectations,
-    ), settings
+    )
+    return declared, settings
+
+
+def _from_files(source: Any, profile: PathLike | None, command: str) -> SourcedBenchmark:
+    benchmark, _ = _with_profile(source, profile)
+    if not isinstance(benchmark, SourcedBenchmark) or any(file.format == "memory" for file in benchmark.files):
+        raise AuditError(f"{command} works on files. Save the table first, as with to_parquet, and pass its path.")
+    return benchmark

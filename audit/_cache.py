@@ -2,13 +2,14 @@
 
 import os
 import sqlite3
-import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from json import dumps
 from pathlib import Path
+
+from platformdirs import user_cache_dir
 
 from checks._core import AuditError
 
@@ -77,7 +78,4 @@ def _prepare(connection: sqlite3.Connection) -> None:
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("BENCHLINT_CACHE"):
-        return Path(chosen)
-    usual = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual) / "benchlint"
+    return Path(os.environ.get("BENCHLINT_CACHE") or user_cache_dir("benchlint", appauthor=False, opinion=False))

@@ -2,11 +2,26 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from checks._core import AuditError
+
+PathLike = str | os.PathLike[str]
+
+
+def protect(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse to write over an input."""
+    read = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in read:
+            raise AuditError(f"{path} is one of the inputs, and is not overwritten. Write to another name.")
+
+
+def paths_among(*given: object) -> list[Path]:
+    """Those of some arguments that are paths, and not absent or tables in memory."""
+    return [Path(one) for one in given if isinstance(one, str | os.PathLike)]
 
 
 def _beside(path: Path) -> Path:

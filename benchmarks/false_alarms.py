@@ -28,7 +28,7 @@ def alarm_rates(items: Sequence[Item], seeds: int, most: int = MOST_ITEMS) -> tu
         rng = random.Random(seed)
         sample = rng.sample(list(items), min(most, len(items)))
         report = audit.run(Benchmark(tuple(redrawn(sample, rng))), select=CUES, seed=seed)
-        assert not report._obstacles(), report._obstacles()
+        assert not report.obstacles, report.obstacles
         found = {finding.severity for finding in report.findings}
         errors += "error" in found
         alarms += bool(found - {"note"})

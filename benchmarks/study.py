@@ -27,8 +27,8 @@ def rejection_rates(panels: int) -> dict[str, float]:
         frame = frame[frame["temperature"] == 0].astype({"modality": str})
         roles, languages = make_grid(frame[frame["language"] == "en"], "modality")[0], make_grid(frame, "language")[0]
         assert roles and languages
-        found["permutation test"].append(concordance(roles, None, seed)["p"] < 0.05)
-        found["paired contrasts"] += [entry["p"] < 0.05 for entry in contrasts({None: languages}, seed)]
+        found["permutation test"].append(concordance(roles, None, seed).p < 0.05)
+        found["paired contrasts"] += [entry.p < 0.05 for entry in contrasts({None: languages}, seed)]
         for _, own in frame.dropna().groupby("model"):
             sides = [side.to_numpy() for _, side in own.groupby("language")["counted"]]
             found["runs counted as independent"].append(ttest_ind(*sides).pvalue < 0.05)

@@ -1,6 +1,10 @@
-"""Every check, in the order of a report."""
+"""The checks that an audit can run."""
 
-from checks._core import Check
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from checks._core import AuditError, Check, grouped, suggestion
 from checks._rules.cues.choices_only_probe import ChoicesOnlyProbe
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
 from checks._rules.cues.hedging_cue import HedgingCue
@@ -37,7 +41,31 @@ from checks._rules.translation.unpaired_translation import UnpairedTranslation
 from checks._rules.translation.untranslated_text import UntranslatedText
 from checks._rules.waivers.unused_waiver import UnusedWaiver
 
-CHECKS: tuple[type[Check], ...] = (
+
+@dataclass(frozen=True)
+class Catalog:
+    checks: tuple[type[Check], ...]
+    """In the order of a report."""
+
+    @cached_property
+    def by_id(self) -> dict[str, type[Check]]:
+        return {check.id: check for check in self.checks}
+
+    @cached_property
+    def families(self) -> dict[str, list[type[Check]]]:
+        return grouped(self.checks, lambda check: check.family)
+
+    def ids(self, names: Iterable[str]) -> list[str]:
+        """The checks that these ids and family names stand for."""
+        found = []
+        for name in names:
+            if name not in self.by_id and name not in self.families:
+                raise AuditError(f"there is no check {name!r}. {suggestion(name, [*self.by_id, *self.families])}")
+            found += [check.id for check in self.checks if name in (check.id, check.family)]
+        return found
+
+
+_BUILT_IN_CHECKS = (
     InvalidRecord,
     AnswerBase,
     DuplicateId,
@@ -74,8 +102,4 @@ CHECKS: tuple[type[Check], ...] = (
     SuspectAnswer,
     UnusedWaiver,
 )
-BY_ID = {check.id: check for check in CHECKS}
-
-
-def family(check: type[Check]) -> str:
-    return check.__module__.split(".")[-2]
+BUILT_IN = Catalog(_BUILT_IN_CHECKS)

@@ -1,9 +1,11 @@
 import os
 import shutil
+import sys
 
 import pytest
 
 from tests.helpers import write
+from tests.installed import clone_working_tree, run
 
 os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -43,3 +45,16 @@ def browse(tmp_path):
         yield load
         browser.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    return clone_working_tree(tmp_path_factory.mktemp("clone"))
+
+
+@pytest.fixture(scope="session")
+def wheel(clone, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, clone)
+    (built,) = folder.glob("*.whl")
+    return built

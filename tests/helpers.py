@@ -15,6 +15,7 @@ from checks._core import Reply
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the real benchmarks in ../shared/data are absent")

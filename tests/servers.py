@@ -115,7 +115,7 @@ def model_server(script):
 
 
 @contextmanager
-def dask_cluster(dask, folder, workers=1):
+def dask_cluster(dask, folder, workers=1, env=None):
     """A scheduler and workers in processes of their own, as an operator starts them. No client is opened here.
 
     Yields the scheduler's address and the workers' processes.
@@ -126,7 +126,9 @@ def dask_cluster(dask, folder, workers=1):
     commands = [[dask, "scheduler", "--port", str(port), *local]]
     commands += [[dask, "worker", address, "--nthreads", "1", "--no-nanny", *local]] * workers
     with log.open("w") as output:
-        processes = [subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) for command in commands]
+        processes = [
+            subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output) for command in commands
+        ]
     try:
         deadline = time.monotonic() + 120
         while log.read_text().count("Registered to") < workers:

@@ -14,7 +14,7 @@ from audit._cli import cli
 from audit._profile import loading, model
 from audit._reports import manual
 from benchmarks.panels import simulated
-from checks._catalog import CHECKS
+from checks._catalog import BUILT_IN
 from checks._core import Design, Translation
 from tests.helpers import ROOT, command
 
@@ -65,7 +65,7 @@ def surface():
     modules = (audit, checks, gyroval, heritage_ko_bench)
     return {
         "commands": flags(cli),
-        "checks": {check.id: [field.name for field in dataclasses.fields(check)] for check in CHECKS},
+        "checks": {check.id: [field.name for field in dataclasses.fields(check)] for check in BUILT_IN.checks},
         "profile": {"top": list(loading.KEYS)}
         | {
             table.__name__.removesuffix("Options"): [
@@ -82,4 +82,4 @@ def surface():
 
 if __name__ == "__main__":
     (ROOT / "tests" / "surface.json").write_text(json.dumps(surface(), indent=1) + "\n")
-    (ROOT / "docs" / "checks.md").write_text(manual.reference())
+    (ROOT / "docs" / "checks.md").write_text(manual.reference(BUILT_IN))

@@ -10,16 +10,25 @@ import audit
 import gyroval
 import heritage_ko_bench
 from tests.generated import SIZES, gyroval_rows, heritage_files, one_language
-from tests.helpers import ROOT, command, item, named, read_jsonl, severities, write
+from tests.helpers import command, item, named, read_jsonl, severities, write
+from tests.installed import Installation
 from tests.servers import free_port, hub
 
-OLD_PYTHON = ROOT / ".venv-datasets3" / "bin" / "python"
 SMALL = dict.fromkeys(SIZES, 8)
 
 
 @pytest.fixture(autouse=True)
 def _own_datasets_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / ".datasets")
+
+
+@pytest.fixture(scope="module", params=["current", "3.6"])
+def python(request, tmp_path_factory):
+    """Loading scripts run on datasets 3.6 only, so the wheel is also installed beside that version."""
+    if request.param == "current":
+        return sys.executable
+    wheel = request.getfixturevalue("wheel")
+    return Installation(tmp_path_factory.mktemp("datasets3"), wheel, "datasets==3.6.0").bin / "python"
 
 
 def run_script(python, script, folder, **environment):
@@ -66,10 +75,8 @@ def real_sizes(tmp_path_factory):
     return folder, expected
 
 
-@pytest.mark.parametrize(("python", "routes"), [(sys.executable, 3), (OLD_PYTHON, 4)], ids=["current", "3.6"])
-def test_every_route_gives_the_same_rows(python, routes, real_sizes):
-    if not os.environ.get("CI") and python == OLD_PYTHON and not OLD_PYTHON.exists():
-        pytest.skip("`make test` builds the environment with datasets 3.6")
+def test_every_route_gives_the_same_rows(python, real_sizes):
+    routes = 3 if python == sys.executable else 4
     folder, expected = real_sizes
     found = run_script(python, ROUTES, folder)
     for name, results in found.items():
@@ -190,10 +197,7 @@ def attempt(**arguments):
 """
 
 
-@pytest.mark.parametrize("python", [sys.executable, OLD_PYTHON], ids=["current", "3.6"])
 def test_the_hub(python, tmp_path):
-    if not os.environ.get("CI") and python == OLD_PYTHON and not OLD_PYTHON.exists():
-        pytest.skip("`make test` builds the environment with datasets 3.6")
     old, new = (
         heritage_files(tmp_path / name, SMALL, seed)["excavation"]["test"][0]["question"]
         for seed, name in enumerate(("old", "new"))

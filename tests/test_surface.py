@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 from audit._reports import manual
+from checks._catalog import BUILT_IN
 from tests.helpers import ROOT
 from tests.surface import surface
 
@@ -14,7 +15,7 @@ def test_the_public_surface_is_as_pinned():
 
 
 def test_the_page_of_checks_is_current():
-    assert (ROOT / "docs" / "checks.md").read_text() == manual.reference(), "run `make generated`"
+    assert (ROOT / "docs" / "checks.md").read_text() == manual.reference(BUILT_IN), "run `make generated`"
 
 
 def test_heavy_libraries_load_only_where_needed():

@@ -31,15 +31,15 @@ _PUBLISHED = ("question", "choices", "answer", "category", "source_doc_id")
 
 
 def read(name: str, data_dir: str | None, repo_id: str | None, revision: str | None) -> dict[str, list[dict[str, Any]]]:
-    located = find(data_dir, repo_id or REPO_ID, revision)
+    source = find(data_dir, repo_id or REPO_ID, revision)
     profile = Profile(columns=_OPEN if name == "short_answer" else _CHOICE)
     outcomes: list[Part | Unread] = []
     problems: list[Problem] = []
     for subset in CHOICE_SUBSETS if name == "all_mcq" else (name,):
         for split in SPLITS:
-            entries = [entry for entry in located.entries if _holds(entry, located, subset, split)]
+            entries = [entry for entry in source.entries if _holds(entry, source, subset, split)]
             if not entries:
-                problems.append((Location(f"{located.name}/{subset}/{split}.jsonl"), "the file is missing."))
+                problems.append((Location(f"{source.name}/{subset}/{split}.jsonl"), "the file is missing."))
             elif len({entry.path.suffix for entry in entries}) > 1:
                 problems.append((Location(entries[0].shown), f"{entries[1].shown} holds this split too. Keep one."))
             spec = SourceSpec("", language="ko", subset=subset, split=split)
@@ -47,7 +47,7 @@ def read(name: str, data_dir: str | None, repo_id: str | None, revision: str | N
     problems += [(Location(outcome.shown), outcome.reason) for outcome in outcomes if isinstance(outcome, Unread)]
     if not (parts := [outcome for outcome in outcomes if isinstance(outcome, Part)]):
         refuse("heritage-ko-bench", problems)
-    benchmark = assemble(parts, [replace(located, card=None)], profile)
+    benchmark = assemble(parts, [replace(source, card=None)], profile)
     typed = {file.path for file in benchmark.files if file.format not in ("csv", "tsv", "xlsx")}
     problems += reading_problems([*benchmark.rejected, *benchmark.remarks])
     problems += [
@@ -65,8 +65,8 @@ def read(name: str, data_dir: str | None, repo_id: str | None, revision: str | N
     return rows
 
 
-def _holds(entry: DataFile, located: Source, subset: str, split: str) -> bool:
-    path = read_path(entry.path.relative_to(located.root).parts, None, "ko")
+def _holds(entry: DataFile, source: Source, subset: str, split: str) -> bool:
+    path = read_path(entry.path.relative_to(source.root).parts, None, "ko")
     return (entry.split or path.split) == split and (
         entry.subset == subset if entry.subset else path.names == (subset,)
     )

@@ -89,8 +89,8 @@ def _renames(columns: Mapping[str, Any]) -> dict[str, str]:
 def _decode(
     data_dir: str | None, repo_id: str | None, revision: str | None, renames: dict[str, str]
 ) -> SourcedBenchmark:
-    located, profile = find(data_dir, repo_id, revision), load_profile("gyroval")
-    outcomes = [outcome for entry in located.entries for outcome in read_entry(entry, SourceSpec(""), profile, renames)]
+    source, profile = find(data_dir, repo_id, revision), load_profile("gyroval")
+    outcomes = [outcome for entry in source.entries for outcome in read_entry(entry, SourceSpec(""), profile, renames)]
     parts = [outcome for outcome in outcomes if isinstance(outcome, Part)]
     if not parts and isinstance(first := outcomes[0], Unread):
         raise AuditError(
@@ -103,7 +103,7 @@ def _decode(
         replace(one, severity="warning") if isinstance(one, Unread) and one.rule == "layout" else one
         for one in outcomes
     ]
-    return assemble(outcomes, [located], profile)
+    return assemble(outcomes, [source], profile)
 
 
 def _faults(items: list[Item]) -> Iterator[Problem]:

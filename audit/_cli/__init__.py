@@ -1,6 +1,7 @@
 """The command line: one module a command, and the only code that prints or exits.
 
-Commands import their work when they run, so that `--help` is instant.
+A command parses its flags, calls one public function and prints the result. What it needs for printing is imported
+when it runs, so that `--help` is instant.
 """
 
 import gc
@@ -30,7 +31,7 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(130)
         except Exception as error:
-            from audit._reports.common import printable
+            from audit._reports.common import printable_lines
             from checks._core import AuditError
 
             if os.environ.get("BENCHLINT_DEBUG"):
@@ -39,7 +40,7 @@ class _Commands(click.Group):
             message = str(error)
             if not isinstance(error, AuditError | OSError):
                 message = f"benchlint failed: {type(error).__name__}: {error}. Set BENCHLINT_DEBUG=1 for a traceback."
-            click.echo("error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+            click.echo("error: " + printable_lines(message), err=True)
             ctx.exit(2)
 
 

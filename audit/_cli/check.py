@@ -1,22 +1,12 @@
 """`benchlint check`"""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from audit._cli.shared import (
-    FILE,
-    base_url_option,
-    limit_option,
-    model_option,
-    notice,
-    profile_option,
-    progress,
-    protect,
-    seed_option,
-    show,
-)
+import audit
+from audit._cli.options import FILE, base_url_option, limit_option, model_option, profile_option, seed_option
+from audit._cli.output import notice, progress, say, show
 
 
 @click.command(short_help="Audit a benchmark.")
@@ -61,44 +51,16 @@ from audit._cli.shared import (
     "--corpus", metavar="PATH", help="Training data to search: shards in a folder or glob, or hf://datasets/…"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler, to search the corpus on its cluster.")
-def check(
-    sources: tuple[str, ...],
-    profile: str | None,
-    form: str,
-    reports: tuple[Path, ...],
-    write_baseline: Path | None,
-    **options: Any,
-) -> None:
+def check(sources: tuple[str, ...], form: str, **options: Any) -> None:
     """Audit SOURCE: a file, a folder, a glob, hf://datasets/OWNER/NAME[@REVISION] or sample:NAME.
 
     Exits with 0 if it passes, 1 if a finding fails it, and 2 if the audit could not be done.
     """
-    from audit import _api, _engine, _files, _reports, _sources
-    from audit._engine import baseline
-    from checks._core import count
-
-    formats = [_reports.format_of(path) for path in reports]
-    if options["limit"] and not options["model"]:
-        notice("--limit applies only with --model; every item is audited.")
-    _engine.check_ids([*options["select"], *options["ignore"]])
-    benchmark = _sources.load_sources(sources, profile)
-    inputs = [*benchmark.paths, *map(Path, filter(None, map(options.get, ("responses", "documents", "corpus"))))]
-    protect([write_baseline], inputs)
-    protect(reports, [*inputs, *filter(None, [options["baseline"], write_baseline])])
-    if write_baseline:
-        options["baseline"] = None
-    report = _api.run(benchmark, progress=progress, **options)
-    if write_baseline and report._obstacles():
-        notice("No baseline was written, because the audit is incomplete.")
-    elif write_baseline:
-        _files.write_file(write_baseline, baseline.baseline_text(report, write_baseline))
-        accepted = baseline.read_baseline(write_baseline)
-        notice(f"Wrote {count(len(accepted), 'finding')} to {write_baseline}.")
-        report = _engine.waive(report, [*_engine.profile_waivers(benchmark.profile), *accepted], benchmark.profile)
+    report = audit.run(sources or None, progress=progress, **options)
+    for message in report.notices:
+        notice(message)
     if form == "text":
         show(report)
     else:
-        click.echo(_api.render(report, form), nl=False)
-    for path, name in zip(reports, formats, strict=True):
-        _files.write_file(path, _api.render(report, name))
+        say(audit.render(report, form))
     raise SystemExit(report.exit_code)

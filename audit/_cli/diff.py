@@ -2,7 +2,9 @@
 
 import click
 
-from audit._cli.shared import profile_option
+import audit
+from audit._cli.options import profile_option
+from audit._cli.output import notice, say
 
 
 @click.command(short_help="Compare two versions of a benchmark.")
@@ -18,27 +20,9 @@ from audit._cli.shared import profile_option
 )
 def diff(old: str, new: str, profile: str | None, form: str, fail_on: tuple[str, ...]) -> None:
     """Show what changed from OLD to NEW, which may be in different formats or on the Hub."""
-    from audit import _api
-    from audit._jobs.diff import formats as diff_formats
-    from audit._jobs.diff.changes import KINDS, compare
-    from checks._core import AuditError, suggestion
-
-    kinds, known = ",".join(fail_on).replace(",", " ").split(), (*KINDS, "stale-translation", "any")
-    for kind in kinds:
-        if kind not in known:
-            raise AuditError(f"there is no kind of change {kind!r}. {suggestion(kind, known)}")
-    reports = [_api.run(source, profile=profile) for source in (old, new)]
-    for report in reports:
-        unread = [
-            remark for remark in report.benchmark.remarks if remark.rule == "unread" and remark.severity == "error"
-        ]
-        if obstacles := report._obstacles() + [f"{remark.location}: {remark.message}" for remark in unread]:
-            raise AuditError(f"{report.benchmark.name} cannot be compared: {obstacles[0]}")
-    found = compare(*reports)
-    click.echo(getattr(diff_formats, f"as_{form}")(found), nl=False)
-    counts = {**found.counts, "stale-translation": len(found.stale), "any": len(found.changes)}
-    if any(counts[kind] for kind in kinds):
-        raise SystemExit(1)
-    if kinds and found.newly_invalid:
+    found = audit.diff(old, new, profile=profile, fail_on=fail_on)
+    say(audit.render(found, form))
+    if found.exit_code == 2:
         row = found.newly_invalid[0]
-        raise AuditError(f"--fail-on cannot judge a row that has become invalid. {row.location}: {row.message}")
+        notice(f"error: --fail-on cannot judge a row that has become invalid. {row.location}: {row.message}")
+    raise SystemExit(found.exit_code)

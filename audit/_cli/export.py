@@ -1,10 +1,13 @@
 """`benchlint export`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from audit._cli.shared import notice, out_option, profile_option, show
+import audit
+from audit._cli.options import out_option, profile_option
+from audit._cli.output import notice, say, show
 
 
 @click.command(short_help="Write a Hub dataset and lm-eval tasks.")
@@ -12,31 +15,20 @@ from audit._cli.shared import notice, out_option, profile_option, show
 @out_option
 @profile_option
 @click.option("--force", is_flag=True, help="Export even if the audit fails. Invalid rows are left out.")
-def export(source: str, out: Path, profile: str | None, force: bool) -> None:
+def export(source: str, out: Path, **options: Any) -> None:
     """Audit SOURCE, then write it as Parquet with a card, a manifest, an expectation suite and lm-eval tasks."""
-    from audit import _api, _sources
-    from audit._jobs.export import write as exporting
-    from audit._reports.common import printable, severity_counts
+    from audit._jobs.export.summary import export_text
+    from audit._jobs.export.write import FailedAuditError
     from checks._core import count
 
-    benchmark = _sources.load_sources([source], profile)
-    report = _api.run(benchmark)
-    if not report.ok and not (force and benchmark.items):
-        show(report)
+    try:
+        result = audit.export(source, out, **options)
+    except FailedAuditError as error:
+        show(error.report)
         notice("Nothing was exported. Mend the findings, or pass --force.")
-        raise SystemExit(report.exit_code)
-    manifest = exporting.export(benchmark, report, out)
-    if not report.ok:
-        left_out = f"; {count(len(benchmark.rejected), 'invalid row')} left out" if benchmark.rejected else ""
+        raise SystemExit(error.report.exit_code) from None
+    if not result.report.ok:
+        rejected = result.manifest.rejected
+        left_out = f"; {count(rejected, 'invalid row')} left out" if rejected else ""
         notice(f"Exported although the audit did not pass{left_out}.")
-    first = next(iter(manifest["configs"]))
-    lines = [
-        f"Exported {count(manifest['items'], 'item')} in {count(len(manifest['configs']), 'config')} to {out}; every row reads back the same.",
-        f"Audit: {severity_counts(report.findings)}.",
-        f"  load:      datasets.load_dataset({str(out.resolve())!r}, {first!r})",
-        f"  evaluate:  lm_eval --include_path {out / 'lm_eval'} --tasks {manifest['group']} --model hf --model_args pretrained=NAME"
-        if manifest["group"]
-        else "  evaluate:  no item has a key, so there are no lm-eval tasks; see `benchlint study`",
-        f"  publish:   hf upload OWNER/NAME {out} . --repo-type dataset",
-    ]
-    click.echo("\n".join(map(printable, lines)))
+    say(export_text(result))

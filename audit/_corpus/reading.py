@@ -122,7 +122,8 @@ class Reader:
                 if isinstance(one, str | int) or (isinstance(one, float) and one.is_integer()):
                     texts.append(one if isinstance(one, str) else str(int(one)))
                     ids.append(("id" if key == "id" else name, texts[-1].strip()))
-                    self.characters += len(texts[-1]) * (" " in texts[-1])
+                    if " " in texts[-1]:  # Words, and so text as well as an id.
+                        self.characters += len(texts[-1])
                 else:
                     self._gather(one, texts, ids)
         else:
@@ -130,7 +131,8 @@ class Reader:
                 with suppress(ValueError):  # Tables often keep it as a string of JSON.
                     value = json.loads(value)
             # Options are sometimes the names in a mapping, with a mark as each one's value.
-            texts += [name] * (" " in name)
+            if " " in name:
+                texts.append(name)
             self._gather(value, texts, ids)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from audit._engine.waivers import Accepted
 from audit._reports.report import Report
-from checks._catalog import BY_ID
 from checks._core import SEVERITIES, AuditError, grouped, only
 
 FORMAT_VERSION = 1
@@ -41,7 +40,9 @@ def _still_open(report: Report, path: Path) -> list[dict[str, Any]]:
     read_baseline(path)  # Any other file is refused, not overwritten.
     ran = {result.check for result in report.results if result.status != "skipped"}
     entries = json.loads(path.read_text(encoding="utf-8-sig"))["findings"]
-    return [entry for entry in entries if str(entry["fingerprint"]).partition(":")[0] in BY_ID.keys() - ran]
+    return [
+        entry for entry in entries if str(entry["fingerprint"]).partition(":")[0] in report.catalog.by_id.keys() - ran
+    ]
 
 
 def baseline_text(report: Report, path: Path) -> str:

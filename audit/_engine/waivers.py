@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from checks._catalog import BY_ID
+from checks._catalog import Catalog
 from checks._core import CheckResult, Finding, Location, Remark, grouped
 from checks._measures.findings import FOLD_ABOVE, fold
 
@@ -91,13 +91,13 @@ class Waivers:
         # The new cases of a folded finding are shown by themselves.
         return [*(new if len(new) <= FOLD_ABOVE else [_refolded(check, new)]), _refolded(check, old)]
 
-    def audit(self, results: Sequence[CheckResult]) -> list[Remark | None]:
+    def audit(self, results: Sequence[CheckResult], catalog: Catalog) -> list[Remark | None]:
         """For each waiver that can be judged, a remark if it is unused."""
         finished = {result.check for result in results if result.status in ("passed", "flagged", "not_applicable")}
         return [
             None if stem(entry.fingerprint) in self._used else _unused(entry)
             for entry in self._all
-            if (check := entry.fingerprint.partition(":")[0]) in finished or check not in BY_ID
+            if (check := entry.fingerprint.partition(":")[0]) in finished or check not in catalog.by_id
         ]
 
 

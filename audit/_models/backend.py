@@ -7,8 +7,9 @@ from dataclasses import asdict, replace
 from typing import Protocol
 
 from audit._cache import cache_key, open_cache
-from checks._core import Progress, Prompt, Reply, grouped
+from checks._core import Model, Progress, Prompt, Reply, grouped
 
+_FIRST_FIELDS = ("text", "continuations", "instruction", "temperature", "reasoning", "run")
 Stream = Generator[tuple[int, Reply], None, None]
 
 
@@ -45,7 +46,7 @@ class CachedModel:
         """Each prompt's index and reply: the cached ones first, the others once they are saved."""
         places = grouped(range(len(prompts)), lambda at: _canonical(prompts[at]))
         identity = dict(self.identity)
-        keys = {prompt: cache_key("reply", identity, asdict(prompt)) for prompt in places}
+        keys = {prompt: cache_key("reply", identity, _keyed_fields(prompt)) for prompt in places}
 
         def spread(asked: Prompt, reply: Reply) -> list[tuple[int, Reply]]:
             return [(at, _in_order(reply, asked, prompts[at])) for at in places[asked]]
@@ -65,6 +66,22 @@ class CachedModel:
                             cache.put([(keys[missing[index]], json.dumps(asdict(reply)).encode())])
                         advance(1)
                         yield from spread(missing[index], reply)
+
+
+def streamed(model: Model, prompts: Sequence[Prompt]) -> Stream:
+    """Each prompt's index and reply: as they arrive, or all at the end from a model of the caller's own."""
+    if isinstance(model, CachedModel):
+        yield from model.stream(prompts)
+    else:
+        yield from zip(range(len(prompts)), model.ask(prompts), strict=True)
+
+
+def _keyed_fields(prompt: Prompt) -> dict[str, object]:
+    """A field that version 1 of the cache lacked counts only when it is set, so that older entries keep their keys."""
+    unset = Prompt("")
+    return {
+        name: value for name, value in asdict(prompt).items() if name in _FIRST_FIELDS or value != getattr(unset, name)
+    }
 
 
 def _canonical(prompt: Prompt) -> Prompt:

@@ -70,8 +70,8 @@ class LocalBackend:
         for start in range(0, len(scored), _PROMPTS_AT_ONCE):
             yield from self._score({at: prompts[at] for at in scored[start : start + _PROMPTS_AT_ONCE]})
         written = (at for at, prompt in enumerate(prompts) if not prompt.continuations)
-        for reasoning, group in grouped(written, lambda at: prompts[at].reasoning).items():
-            yield from self._write({at: prompts[at] for at in group}, reasoning)
+        for room, group in grouped(written, lambda at: _room(prompts[at])).items():
+            yield from self._write({at: prompts[at] for at in group}, room)
 
     def _score(self, prompts: dict[int, Prompt]) -> Iterator[tuple[int, Reply]]:
         tokenizer, model = self._loaded
@@ -101,20 +101,20 @@ class LocalBackend:
 
     def _chat(self, prompt: Prompt) -> Tokens:
         tokenizer = self._loaded[0]
+        messages = prompt.messages()
         if not tokenizer.chat_template:
-            return tuple(tokenizer(prompt.text)["input_ids"])
-        messages = [{"role": "user", "content": prompt.text}]
+            return tuple(tokenizer("\n\n".join(message["content"] for message in messages))["input_ids"])
         text = tokenizer.apply_chat_template(
             messages, add_generation_prompt=True, tokenize=False, enable_thinking=prompt.reasoning
         )
         return tuple(tokenizer(text, add_special_tokens=False)["input_ids"])
 
-    def _write(self, prompts: dict[int, Prompt], reasoning: bool) -> Iterator[tuple[int, Reply]]:
+    def _write(self, prompts: dict[int, Prompt], room: int) -> Iterator[tuple[int, Reply]]:
         tokenizer, model = self._loaded
         rows: list[tuple[int, Tokens]] = []
         for at, prompt in prompts.items():
             tokens = self._chat(prompt)
-            if refusal := self._too_long(len(tokens) + _REPLY_TOKENS):
+            if refusal := self._too_long(len(tokens) + (prompt.max_tokens or _REPLY_TOKENS)):
                 yield at, refusal
             else:
                 rows.append((at, tokens))
@@ -130,7 +130,7 @@ class LocalBackend:
                         [[0] * len(gap) + [1] * len(tokens) for gap, tokens in padded], device=model.device
                     ),
                     max_new_tokens=min(
-                        _REASONING_TOKENS if reasoning else _REPLY_TOKENS,
+                        room,
                         self._setting("max_position_embeddings") - width,
                     ),
                     do_sample=False,
@@ -142,6 +142,13 @@ class LocalBackend:
             ):
                 answer, trace = split_trace(text)
                 yield at, Reply(answer, trace=trace)
+
+
+def _room(prompt: Prompt) -> int:
+    """The most tokens that the model may write."""
+    if prompt.reasoning:
+        return _REASONING_TOKENS + (prompt.max_tokens or 0)
+    return prompt.max_tokens or _REPLY_TOKENS
 
 
 class _Sampler:

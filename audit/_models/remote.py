@@ -131,20 +131,26 @@ class RemoteBackend:
         if prompt.reasoning:
             options["reasoning_effort"] = "medium"
             options |= {} if self._server.official else {"chat_template_kwargs": {"enable_thinking": True}}
+        if prompt.reply_schema:
+            schema = {"name": "reply", "schema": json.loads(prompt.reply_schema)}
+            options["response_format"] = {"type": "json_schema", "json_schema": schema}
+        plain, roomy = prompt.max_tokens or _REPLY_TOKENS, _REASONING_TOKENS + (prompt.max_tokens or 0)
         # Reasoning counts against the limit, so a model that turns out to reason is asked again with room for it.
-        for most in (_REASONING_TOKENS,) if prompt.reasoning or self._reasons else (_REPLY_TOKENS, _REASONING_TOKENS):
-            choice = self._server.chat(prompt.text, most, **options)
+        for most in (roomy,) if prompt.reasoning or self._reasons else (plain, roomy):
+            choice = self._server.chat(prompt, most, **options)
             reply = self._message(choice)
-            if choice.get("finish_reason") != "length" or (
-                reply.text and (most == _REASONING_TOKENS or not reply.trace)
-            ):
+            if choice.get("finish_reason") != "length" or (reply.text and (most == roomy or not reply.trace)):
                 return reply
-        raise CallError(f"the model gave no answer within {_REASONING_TOKENS:,} tokens")
+        raise CallError(f"the model gave no answer within {roomy:,} tokens")
 
     def _letter(self, prompt: Prompt) -> Reply:
         """Scores where the reply begins with a letter and has log-probabilities for it; else just its text."""
         choice = self._server.chat(
-            f"{prompt.instruction}\n\n{prompt.text}", _LETTER_TOKENS, temperature=0, logprobs=True, top_logprobs=20
+            Prompt(f"{prompt.instruction}\n\n{prompt.text}"),
+            _LETTER_TOKENS,
+            temperature=0,
+            logprobs=True,
+            top_logprobs=20,
         )
         reply, letters = self._message(choice), [text.strip() for text in prompt.continuations]
         try:

@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import openai
 
-from checks._core import AuditError
+from checks._core import AuditError, Prompt
 
 LOG = logging.getLogger("benchlint")
 _OFFICIAL = "https://api.openai.com/v1"
-_OPTIONAL = ("top_logprobs", "logprobs", "reasoning_effort", "chat_template_kwargs")
+_OPTIONAL = ("top_logprobs", "logprobs", "reasoning_effort", "chat_template_kwargs", "response_format")
 
 
 class CallError(Exception):
@@ -62,7 +62,7 @@ class Server:
             text = text.replace(secret, "[hidden]")
         return text
 
-    def chat(self, text: str, most_tokens: int, **options: Any) -> dict[str, Any]:
+    def chat(self, prompt: Prompt, most_tokens: int, **options: Any) -> dict[str, Any]:
         """The first choice of a chat reply. A parameter that the server refuses is renamed or dropped from then on."""
         while True:
             refused = set(self._refused)
@@ -72,10 +72,9 @@ class Server:
                 for name, value in options.items()
                 if name not in refused or (name == "temperature" and value)
             }
+            messages = prompt.messages(schema_enforced="response_format" in sent)
             try:
-                return self._call(
-                    self._client.chat.completions, messages=[{"role": "user", "content": text}], extra_body=sent
-                )
+                return self._call(self._client.chat.completions, messages=messages, extra_body=sent)
             except _RefusedError as error:
                 blamed = {
                     name for name in sent if name in ("max_tokens", "temperature", *_OPTIONAL) and name in str(error)

@@ -3,18 +3,18 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from audit._profile.model import FORMAT_VERSION, Columns, Export, Profile, ReadingOptions, SourceSpec, Waiver
 from audit._profile.suites import read_expectations
-from audit._profile.typed import build, convert, refuse_unknown
-from checks._catalog import BY_ID
+from audit._profile.validation import refuse_unknown, validated
+from checks._catalog import Catalog
 from checks._core import AuditError, Design, Severity, Translation, suggestion
 from checks._text.language import base_language
 from checks._text.words import EXTENSIBLE, compiled
 
-FILE_NAME = "benchlint.toml"
 KEYS = (
     "version",
     "extends",
@@ -33,11 +33,10 @@ _BUILT_IN = Path(__file__).parent / "built_in"
 _ADDITIVE = ("waivers", "expectations")
 
 
-def load_profile(name: str | Path) -> Profile:
-    """`name` is a built-in profile's, or a path."""
+def read_profile(name: str | Path, catalog: Catalog) -> Profile:
     table = _read(_locate(str(name), Path()), ())
     try:
-        return _profile(table, str(name))
+        return _profile(table, str(name), catalog)
     except AuditError as error:
         raise AuditError(f"{name}: {error}") from None
 
@@ -56,15 +55,12 @@ def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         refuse_unknown(table, KEYS, "")
-        if convert(table.get("version", FORMAT_VERSION), int, "version") > FORMAT_VERSION:
+        if validated(table.get("version", FORMAT_VERSION), int, "version") > FORMAT_VERSION:
             raise AuditError(f"profile version {table['version']} needs a newer benchlint.")
-        parent = convert(table.pop("extends", None), str | None, "extends")
-        for source in convert(table.get("sources", []), tuple[Any, ...], "sources"):
-            if (
-                isinstance(source, dict)
-                and isinstance(source.get("path"), str)
-                and not re.match("hf://|sample:", source["path"])
-            ):
+        parent = validated(table.pop("extends", None), str | None, "extends")
+        validated(table.get("sources", []), list[dict[str, Any]], "sources")
+        for source in table.get("sources", []):
+            if isinstance(source.get("path"), str) and not re.match("hf://|sample:", source["path"]):
                 source["path"] = str(path.parent / source["path"])
         table["expectations"] = read_expectations(table.get("expectations", []), path.parent)
         base = _locate(parent, path.parent) if parent else None
@@ -84,28 +80,33 @@ def _merge(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _profile(table: dict[str, Any], origin: str) -> Profile:
-    checks = convert(table.get("checks", {}), Mapping[str, Mapping[str, Any]], "checks")
-    refuse_unknown(checks, BY_ID, "checks")
+def _profile(table: dict[str, Any], origin: str, catalog: Catalog) -> Profile:
+    def section(name: str, kind: Any, absent: Any) -> Any:
+        return validated(table[name], kind, name) if name in table else absent
+
+    checks, severities = {}, {}
+    options_by_check = section("checks", dict[str, dict[str, Any]], {})
+    refuse_unknown(options_by_check, catalog.by_id, "checks")
+    for name, options in options_by_check.items():
+        kind, where = catalog.by_id[name], f"checks.{name}"
+        refuse_unknown(options, ["severity", *(field.name for field in fields(kind))], where)
+        if "severity" in options:
+            severities[name] = validated(options.pop("severity"), Severity, f"{where}.severity")
+        checks[name] = validated(options, kind, where)
     return Profile(
         origin=origin,
-        columns=build(Columns, table.get("columns", {}), "columns"),
-        reading=build(ReadingOptions, table.get("reading", {}), "reading"),
-        sources=convert(table.get("sources", []), tuple[SourceSpec, ...], "sources"),
-        design=_design(build(Design, table.get("design", {}), "design")),
-        translation=build(Translation, table.get("translation", {}), "translation", declared="translation" in table),
-        words=_words(convert(table.get("words", {}), Mapping[str, Mapping[str, tuple[str, ...]]], "words")),
-        checks={
-            name: build(BY_ID[name], options, f"checks.{name}", also=["severity"]) for name, options in checks.items()
-        },
-        severities={
-            name: convert(options["severity"], Severity, f"checks.{name}.severity")
-            for name, options in checks.items()
-            if "severity" in options
-        },
+        catalog=catalog,
+        columns=section("columns", Columns, Columns()),
+        reading=section("reading", ReadingOptions, ReadingOptions()),
+        sources=section("sources", tuple[SourceSpec, ...], ()),
+        design=_design(section("design", Design, Design())),
+        translation=replace(section("translation", Translation, Translation()), declared="translation" in table),
+        words=_words(section("words", dict[str, dict[str, tuple[str, ...]]], {})),
+        checks=checks,
+        severities=severities,
         expectations=tuple(table["expectations"]),
-        export=build(Export, table.get("export", {}), "export"),
-        waivers=convert(table.get("waivers", []), tuple[Waiver, ...], "waivers"),
+        export=section("export", Export, Export()),
+        waivers=section("waivers", tuple[Waiver, ...], ()),
     )
 
 

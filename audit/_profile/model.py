@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
-from checks._core import AuditError, Check, Design, Kind, Severity, Translation
+from checks._catalog import BUILT_IN, Catalog
+from checks._core import AuditError, Check, Design, Expectation, Kind, Severity, Translation
 
+FILE_NAME = "benchlint.toml"
 FORMAT_VERSION = 1
 
 
@@ -86,6 +88,7 @@ class Export:
 @dataclass(frozen=True)
 class Profile:
     origin: str | None = None
+    catalog: Catalog = BUILT_IN
     columns: Columns = Columns()
     reading: ReadingOptions = ReadingOptions()
     sources: tuple[SourceSpec, ...] = ()
@@ -95,7 +98,7 @@ class Profile:
     checks: Mapping[str, Check] = field(default_factory=dict)
     severities: Mapping[str, Severity] = field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
-    expectations: tuple[Mapping[str, Any], ...] = ()
+    expectations: tuple[Expectation, ...] = ()
     export: Export = Export()
 
 

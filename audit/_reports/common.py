@@ -3,14 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from audit._reports.report import Report
-from checks._core import SEVERITIES, Benchmark, Finding, count, grouped, listed
+from checks._core import SEVERITIES, Benchmark, CheckResult, ColumnMapping, Finding, count, grouped, listed
 
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -30,14 +29,15 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text).replace("##[", "#\\#[")
 
 
+def printable_lines(text: str) -> str:
+    """Like `printable`, but line breaks and tabs stay."""
+    return re.sub(r"[^\n\t]+", lambda stretch: printable(stretch[0]), text.replace("\r\n", "\n"))
+
+
 def to_json(value: Any) -> str:
     """Readable in any language, and still valid where the data holds a lone surrogate."""
     text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
     return re.sub("[\x7f-\x9f\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
-
-
-def verdict(report: Report) -> str:
-    return ("PASSED", "FAILED", "INCOMPLETE")[report.exit_code]
 
 
 def severity_counts(findings: tuple[Finding, ...]) -> str:
@@ -70,7 +70,7 @@ def mappings(benchmark: Benchmark) -> list[str]:
     ]
 
 
-def _mapping(format: str, encoding: str | None, mapping: Mapping[str, Any]) -> str:
+def _mapping(format: str, encoding: str | None, mapping: ColumnMapping) -> str:
     parts = [
         f"{role}={','.join(value) if isinstance(value, list) else value}"
         + (f" ({mapping['answer_encoding']})" if role == "answer" and "answer_encoding" in mapping else "")
@@ -82,7 +82,7 @@ def _mapping(format: str, encoding: str | None, mapping: Mapping[str, Any]) -> s
     return f"{format}{f' ({encoding})' if encoding not in (None, 'utf-8') else ''}, {mapping['kind']} items: {'  '.join(parts)}"
 
 
-def worst_first(report: Report) -> list[tuple[str, Finding]]:
+def worst_first(results: Sequence[CheckResult]) -> list[tuple[str, Finding]]:
     """Unwaived findings by severity, the checks taking turns so that none crowds out the rest."""
     ordered = []
     for severity in SEVERITIES:
@@ -92,7 +92,7 @@ def worst_first(report: Report) -> list[tuple[str, Finding]]:
                 for finding in result.findings
                 if finding.severity == severity and finding.waiver is None
             ]
-            for result in report.results
+            for result in results
         ]
         ordered += [entry for turn in zip_longest(*queues) for entry in turn if entry]
     return ordered
@@ -104,3 +104,13 @@ def repository_path(file: str) -> str:
     if "://" in file or not path.exists():
         return file
     return (path.absolute().relative_to(Path.cwd()) if path.absolute().is_relative_to(Path.cwd()) else path).as_posix()
+
+
+def where(finding: Finding) -> str:
+    """A statistic belongs to a subset; anything else to its first places."""
+    places = finding.locations
+    if finding.size is not None or not places:
+        files = {place.file for place in places}
+        return " ".join(filter(None, [finding.subset or "whole set", f"({files.pop()})" if len(files) == 1 else ""]))
+    rest = [str(place) if place.file != places[0].file else f":{place.line or place.row}" for place in places[1:2]]
+    return ", ".join([str(places[0]), *rest]) + (f" and {len(places) - 2:,} more" if places[2:] else "")

@@ -1,6 +1,6 @@
 """Workflow commands, which GitHub shows as annotations on the lines concerned."""
 
-from audit._reports.common import printable, repository_path, severity_counts, verdict, worst_first
+from audit._reports.common import printable, repository_path, severity_counts, worst_first
 from audit._reports.report import Report
 
 _MOST = 50
@@ -22,8 +22,8 @@ def _command(level: str, message: str, **properties: object) -> str:
 
 def render(report: Report) -> str:
     """Every line that holds item text is itself a command, so the text cannot begin one."""
-    lines = [_command("error", obstacle, title="benchlint could not finish") for obstacle in report._obstacles()]
-    findings = worst_first(report)
+    lines = [_command("error", obstacle, title="benchlint could not finish") for obstacle in report.obstacles]
+    findings = worst_first(report.results)
     for check, finding in findings[:_MOST]:
         place = finding.locations[0] if finding.locations else None
         others = [str(other) for other in finding.locations[1:4]] if finding.size is None else []
@@ -32,4 +32,4 @@ def render(report: Report) -> str:
         line = place.line if place and finding.size is None else None
         lines.append(_command(level, message, file=place and repository_path(place.file), line=line, title=check))
     more = f"; {len(findings) - _MOST:,} not annotated" if findings[_MOST:] else ""
-    return "\n".join([*lines, f"benchlint {verdict(report)}: {severity_counts(report.findings)}{more}", ""])
+    return "\n".join([*lines, f"benchlint {report.verdict}: {severity_counts(report.findings)}{more}", ""])

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit._reports import figures, manual
-from audit._reports.common import extent, mappings, severity_counts, verdict, worst_first
+from audit._reports.common import extent, mappings, severity_counts, where, worst_first
 from audit._reports.page import render_page
 from audit._reports.report import Report
 from audit._reports.side_by_side import cards
-from audit._reports.text import state, where
-from checks._catalog import BY_ID, family
+from audit._reports.text import state
 from checks._core import grouped
 
 _MOST_PARTS = 2000
@@ -19,12 +18,12 @@ _MOST_PLACES = 12
 def _findings(report: Report) -> Iterator[dict[str, Any]]:
     items = grouped(report.benchmark.items, lambda item: item.location)
     waived = [(result.check, finding) for result in report.results for finding in result.findings if finding.waiver]
-    for check, whole in (*worst_first(report), *waived):
-        compare = family(BY_ID[check]) in ("duplicates", "translation") or check == "duplicate-id"
+    for check, whole in (*worst_first(report.results), *waived):
+        compare = report.catalog.by_id[check].family in ("duplicates", "translation") or check == "duplicate-id"
         for finding in whole.parts if 0 < len(whole.parts) <= _MOST_PARTS else [whole]:
             places = finding.locations if finding.size is None else ()
             found = [item for place in places[:2] for item in items.get(place, ())]
-            if family(BY_ID[check]) == "duplicates":
+            if report.catalog.by_id[check].family == "duplicates":
                 found = [item for item in found if item.language == found[0].language]
             yield {
                 "check": check,
@@ -54,16 +53,16 @@ def render(report: Report) -> str:
     return render_page(
         "audit.html.j2",
         title=benchmark.name,
-        verdict=verdict(report),
-        severity_counts=severity_counts(report.findings),
+        verdict=report.verdict,
+        counts=severity_counts(report.findings),
         extent=extent(benchmark),
-        obstacles=report._obstacles(),
+        obstacles=report.obstacles,
         checks=[
             (
                 result,
                 state(result),
                 severity_counts(result.findings) if result.findings else "",
-                manual.summary(BY_ID[result.check]),
+                manual.summary(report.catalog.by_id[result.check]),
             )
             for result in ran
         ],

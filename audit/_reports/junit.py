@@ -2,24 +2,23 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from audit._reports.common import printable, severity_counts
+from audit._reports.common import printable, severity_counts, where
 from audit._reports.report import Report
-from audit._reports.text import where
 
 
 def render(report: Report) -> str:
     root = Element("testsuites", name="benchlint")
     suite = SubElement(root, "testsuite", name=printable(report.benchmark.name))
-    obstacles = report._obstacles()
+    obstacles = report.obstacles
     for result in report.results:
         case = SubElement(suite, "testcase", classname="benchlint", name=result.check)
         lines = [
             printable(
-                f"{finding.severity}{' (waived)' * bool(finding.waiver)} {where(finding)}: {finding.message} {finding.hint}"
+                f"{finding.severity}{' (waived)' if finding.waiver else ''} {where(finding)}: {finding.message} {finding.hint}"
             )
             for finding in result.findings
         ]
-        if failing := tuple(filter(report._fails, result.findings)):
+        if failing := tuple(filter(report.fails, result.findings)):
             SubElement(case, "failure", message=severity_counts(failing), type=result.check).text = "\n".join(lines)
         elif f"{result.check}: {result.reason}" in obstacles:
             SubElement(case, "error", message=printable(result.reason or ""), type=result.status)

@@ -5,7 +5,7 @@ import json
 import re
 from dataclasses import fields
 
-from checks._catalog import CHECKS, family
+from checks._catalog import Catalog
 from checks._core import Check
 from checks._measures.cues.rule import CueCheck
 
@@ -37,22 +37,19 @@ def page(check: type[Check], level: int = 1) -> str:
     return f"{'#' * level} {check.id}\n\n{text}\n"
 
 
-def index() -> str:
+def index(catalog: Catalog) -> str:
     rows = []
-    for name in dict.fromkeys(map(family, CHECKS)):
-        rows += [name, *(f"  {check.id:<25}{summary(check)}" for check in CHECKS if family(check) == name)]
+    for family, checks in catalog.families.items():
+        rows += [family, *(f"  {check.id:<25}{summary(check)}" for check in checks)]
     return "\n".join(rows) + "\n"
 
 
-def reference() -> str:
+def reference(catalog: Catalog) -> str:
     """All pages in one, for the manual."""
     parts = [_INTRODUCTION]
-    for name in dict.fromkeys(map(family, CHECKS)):
-        pages = (page(check, 3) for check in CHECKS if family(check) == name)
-        parts += [
-            f"## {name.capitalize()}\n",
-            *(re.sub(r"^#### (.*)\n(?=(- )?)", _lead_in, text, flags=re.MULTILINE) for text in pages),
-        ]
+    for family, checks in catalog.families.items():
+        parts.append(f"## {family.capitalize()}\n")
+        parts += [re.sub(r"^#### (.*)\n(?=(- )?)", _lead_in, page(check, 3), flags=re.MULTILINE) for check in checks]
     return "\n".join(parts)
 
 

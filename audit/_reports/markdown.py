@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from audit._reports.common import extent, printable, severity_counts, verdict, worst_first
+from audit._reports.common import extent, printable, severity_counts, where, worst_first
 from audit._reports.report import Report
-from audit._reports.text import state, where
+from audit._reports.text import state
 
 _MOST = 100
 
@@ -36,15 +36,15 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
 
 
 def render(report: Report) -> str:
-    benchmark, findings = report.benchmark, worst_first(report)
+    benchmark, findings = report.benchmark, worst_first(report.results)
     ran = [result for result in report.results if result.status not in ("skipped", "not_applicable")]
     lines = [
-        f"## benchlint: {verdict(report)}",
+        f"## benchlint: {report.verdict}",
         "",
         f"Source {escape(benchmark.name)}: {severity_counts(report.findings)}. {escape(extent(benchmark))}.",
         "",
     ]
-    lines += [line for obstacle in report._obstacles() for line in (f"**Not completed:** {escape(obstacle)}", "")]
+    lines += [line for obstacle in report.obstacles for line in (f"**Not completed:** {escape(obstacle)}", "")]
     lines += table(
         ("Check", "Result", "Figure", "Findings"),
         (

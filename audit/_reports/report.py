@@ -1,10 +1,34 @@
 """The outcome of an audit."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
-from checks._core import SEVERITIES, Benchmark, CheckResult, Finding
+from audit._reports.common import extent, severity_counts, where, worst_first
+from checks._catalog import BUILT_IN, Catalog
+from checks._core import SEVERITIES, Benchmark, CheckResult, Finding, Severity
+from checks._core.benchmark import NO_MATH
+
+_FINDING_COLUMNS = ("severity", "message", "hint", "subset", "item_ids", "fingerprint", "waiver", "size")
+
+
+class Settings(TypedDict):
+    """What an audit was asked to do. The JSON report records it."""
+
+    profile: str | None
+    select: list[str]
+    ignore: list[str]
+    required: list[str]
+    """The checks that were named one by one, and so must run."""
+    fail_on: Severity
+    seed: int
+    limit: int | None
+    model: dict[str, str] | None
+    encoder: dict[str, str] | None
+    documents: int | None
+    corpus: str | None
+    checks: dict[str, dict[str, Any]]
+    """Each check's options."""
+    severities: dict[str, Severity]
 
 
 @dataclass(frozen=True, repr=False)
@@ -13,7 +37,10 @@ class Report:
 
     benchmark: Benchmark
     results: tuple[CheckResult, ...]
-    settings: Mapping[str, Any]
+    settings: Settings
+    catalog: Catalog = BUILT_IN
+    notices: tuple[str, ...] = ()
+    """What the user should know of the run itself, such as that a baseline was written."""
 
     def __getitem__(self, check: str) -> CheckResult:
         return {result.check: result for result in self.results}[check]
@@ -28,19 +55,20 @@ class Report:
     @property
     def exit_code(self) -> int:
         """0: passed. 1: an unwaived finding at or above `fail_on`. 2: the audit could not be completed."""
-        if any(self._fails(finding) for finding in self.findings):
+        if any(self.fails(finding) for finding in self.findings):
             return 1
-        return 2 if self._obstacles() else 0
+        return 2 if self.obstacles else 0
 
     @property
     def ok(self) -> bool:
         return self.exit_code == 0
 
-    def _fails(self, finding: Finding) -> bool:
-        threshold = SEVERITIES.index(self.settings["fail_on"])
-        return finding.waiver is None and SEVERITIES.index(finding.severity) <= threshold
+    @property
+    def verdict(self) -> str:
+        return ("PASSED", "FAILED", "INCOMPLETE")[self.exit_code]
 
-    def _obstacles(self) -> list[str]:
+    @property
+    def obstacles(self) -> list[str]:
         """Why this audit cannot count as a pass, whatever it found."""
         found = [] if self.benchmark.items else ["no items were read"]
         for result in self.results:
@@ -50,3 +78,33 @@ class Report:
         if not found and not any(result.examined for result in self.results):
             found.append("no check examined anything")
         return found
+
+    def fails(self, finding: Finding) -> bool:
+        threshold = SEVERITIES.index(self.settings["fail_on"])
+        return finding.waiver is None and SEVERITIES.index(finding.severity) <= threshold
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each finding. Findings that the report folds into one get a row each."""
+        import pandas as pd
+
+        rows = []
+        for result in self.results:
+            for part in (part for finding in result.findings for part in finding.cases):
+                first = part.locations[0] if part.locations else None
+                place = (first.file, first.row, first.line) if first else (None, None, None)
+                rows.append((result.check, *(getattr(part, name) for name in _FINDING_COLUMNS), *place))
+        frame = pd.DataFrame(rows, columns=["check", *_FINDING_COLUMNS, "file", "row", "line"])
+        return frame.astype({"row": "Int64", "line": "Int64"})
+
+    def _repr_html_(self) -> str:
+        from audit._reports.page import render_page
+
+        return render_page(
+            "notebook.html.j2",
+            report=self,
+            counts=severity_counts(self.findings),
+            extent=extent(self.benchmark),
+            findings=worst_first(self.results),
+            where=where,
+            no_math=NO_MATH,
+        )

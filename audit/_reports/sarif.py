@@ -8,7 +8,6 @@ from urllib.parse import quote
 from audit._reports import manual
 from audit._reports.common import printable, repository_path, to_json, version
 from audit._reports.report import Report
-from checks._catalog import BY_ID
 from checks._core import Finding, Location
 
 _MOST_RELATED = 100
@@ -48,12 +47,12 @@ def render(report: Report) -> str:
     rules = [
         {
             "id": result.check,
-            "shortDescription": {"text": manual.summary(BY_ID[result.check])},
-            "help": dict.fromkeys(("text", "markdown"), manual.page(BY_ID[result.check])),
+            "shortDescription": {"text": manual.summary(report.catalog.by_id[result.check])},
+            "help": dict.fromkeys(("text", "markdown"), manual.page(report.catalog.by_id[result.check])),
         }
         for result in report.results
     ]
-    fallback, obstacles = tuple(Location(file.path) for file in report.benchmark.files[:1]), report._obstacles()
+    fallback, obstacles = tuple(Location(file.path) for file in report.benchmark.files[:1]), report.obstacles
     run = {
         "tool": {"driver": {"name": "benchlint", "version": version(), "rules": rules}},
         "invocations": [

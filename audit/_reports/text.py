@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from audit._reports.common import extent, mappings, printable, severity_counts, verdict, worst_first
+from audit._reports.common import extent, mappings, printable, severity_counts, where, worst_first
 from audit._reports.report import Report
 from checks._core import CheckResult, Finding, grouped, listed
 
@@ -39,11 +39,11 @@ def _clip(text: str) -> str:
 
 
 def _head(report: Report) -> Iterator[Line]:
-    word, benchmark = verdict(report), report.benchmark
+    word, benchmark = report.verdict, report.benchmark
     yield [(word, _VERDICTS[word]), (f"  {benchmark.name}: {severity_counts(report.findings)}", "")]
     if report.exit_code == 2:
         yield [
-            (f"  not a pass, because of {listed([obstacle.partition(':')[0] for obstacle in report._obstacles()])}", "")
+            (f"  not a pass, because of {listed([obstacle.partition(':')[0] for obstacle in report.obstacles])}", "")
         ]
     profile = report.settings["profile"]
     yield [(f"  {extent(benchmark)}{f'; profile {_short(profile)}' if profile else ''}", "")]
@@ -93,7 +93,7 @@ def _idle(report: Report) -> Iterator[Line]:
 
 
 def _findings(report: Report, room: int) -> list[Line]:
-    ordered = worst_first(report)
+    ordered = worst_first(report.results)
     shown: dict[tuple[str, str], list[Finding]] = {}
     room = max(room - 3, 6)
     for check, finding in ordered:
@@ -119,13 +119,3 @@ def _findings(report: Report, room: int) -> list[Line]:
     if hidden := len(ordered) - sum(map(len, shown.values())):
         body += [[], [(f"{hidden:,} more not shown. See them all with --report report.html, or --format json.", "")]]
     return body
-
-
-def where(finding: Finding) -> str:
-    """A statistic belongs to a subset; anything else to its first places."""
-    places = finding.locations
-    if finding.size is not None or not places:
-        files = {place.file for place in places}
-        return " ".join(filter(None, [finding.subset or "whole set", f"({files.pop()})" if len(files) == 1 else ""]))
-    rest = [str(place) if place.file != places[0].file else f":{place.line or place.row}" for place in places[1:2]]
-    return ", ".join([str(places[0]), *rest]) + (f" and {len(places) - 2:,} more" if places[2:] else "")

@@ -1,7 +1,7 @@
 """Response tables from any tool, as one frame with a row for each response."""
 
+import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from audit._responses.table import FORMAT_VERSION, unguarded
-from audit._sources.plain_tables import cell, read_records, table_files
+from audit._sources.plain_tables import PlainTable, cell, file_table, memory_table, table_files
 from checks._core import AuditError, column_key, listed, quote, suggestion
 
 REQUIRED = ("model", "item_id", "counted")
@@ -57,11 +57,15 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
 }
 
 
-def response_files(sources: Sequence[str]) -> list[Path]:
-    found = {path.resolve(): path for source in sources for path in table_files(source)}
-    if not found:
-        raise AuditError(f"{listed(sources)} holds no table of responses.")
-    return list(found.values())
+def response_tables(sources: Sequence[Any]) -> list[PlainTable]:
+    """Each source is a path, or a table in memory. A file that is named twice is read once."""
+    named = [source for source in sources if isinstance(source, str | os.PathLike)]
+    files = {path.resolve(): path for source in named for path in table_files(source)}
+    tables = [file_table(path, REQUIRED) for path in files.values()]
+    tables += [memory_table(source) for source in sources if not isinstance(source, str | os.PathLike)]
+    if not tables:
+        raise AuditError(f"{listed(named) or 'the list'} holds no table of responses.")
+    return tables
 
 
 def factor_names(given: Sequence[str]) -> tuple[str, ...]:
@@ -74,9 +78,9 @@ def factor_names(given: Sequence[str]) -> tuple[str, ...]:
     return names
 
 
-def read_table(paths: Sequence[Path], factors: Sequence[str] = ()) -> pd.DataFrame:
+def as_frame(tables: Sequence[PlainTable], factors: Sequence[str] = ()) -> pd.DataFrame:
     """Every column is text, blank where absent, except `counted` (NaN for a refusal), `reasoning` and `duplicate`."""
-    parts = [_read(path, list(dict.fromkeys([*REQUIRED, *_OPTIONAL, *factors]))) for path in paths]
+    parts = [_read(table, list(dict.fromkeys([*REQUIRED, *_OPTIONAL, *factors]))) for table in tables]
     present = {name for _, names in parts for name in names}
     for factor in factors:
         if column_key(factor) not in map(column_key, present):
@@ -102,16 +106,13 @@ def read_table(paths: Sequence[Path], factors: Sequence[str] = ()) -> pd.DataFra
     return frame
 
 
-def _read(path: Path, wanted: list[str]) -> tuple[pd.DataFrame, list[str]]:
-    records = list(read_records(path, REQUIRED))
+def _read(table: PlainTable, wanted: list[str]) -> tuple[pd.DataFrame, list[str]]:
+    records = table.records
     if broken := next((record for record in records if record.error), None):
-        raise AuditError(f"{path}:{broken.line or broken.row}: {broken.error} Mend or remove the row.")
+        raise AuditError(f"{table.place(broken)}: {broken.error} Mend or remove the row.")
     if not records:
-        raise AuditError(f"{path} holds no responses.")
-    present = list(dict.fromkeys(name for record in records for name in record.values))
-    names = {column_key(name): name for name in present}
-    if absent := [name for name in REQUIRED if column_key(name) not in names]:
-        raise AuditError(f"{path}: no column {listed(absent)}. Responses are one long table with {listed(REQUIRED)}.")
+        raise AuditError(f"{table.name} holds no responses.")
+    names = table.columns(REQUIRED, "Responses")
     columns = {}
     for name in wanted:
         own = names.get(column_key(name))
@@ -121,7 +122,5 @@ def _read(path: Path, wanted: list[str]) -> tuple[pd.DataFrame, list[str]]:
         columns[name] = list(map(values.__getitem__, raw))
         if None in values.values():
             at = columns[name].index(None)
-            raise AuditError(
-                f"{path}:{records[at].line or records[at].row}: {name} is {quote(raw[at])}, but must be {rule}."
-            )
-    return pd.DataFrame(columns), present
+            raise AuditError(f"{table.place(records[at])}: {name} is {quote(raw[at])}, but must be {rule}.")
+    return pd.DataFrame(columns), list(names.values())

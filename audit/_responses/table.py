@@ -1,20 +1,22 @@
-"""The response table that `study run` writes, and reads again to resume."""
+"""The response table that a run writes: reading it, adding to it, and resuming from it."""
 
 import csv
 import re
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from io import BytesIO, StringIO
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from audit._files import write_file
 from audit._reports.common import to_json
-from audit._sources.plain_tables import cell, read_records
+from audit._sources.plain_tables import cell, file_table
 from checks._core import AuditError
 
 FORMAT_VERSION = 1
 KEY = ("model", "language", "temperature", "reasoning", "item_id", "run", "order")
-Row = dict[str, Any]
+ResponseRow = dict[str, Any]
+"""Beside the fixed columns, a row has one for each factor of the instrument."""
 
 _TYPES = {"temperature": float, "run": int, "counted": int, "schema_version": int}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -25,16 +27,62 @@ def unguarded(text: str) -> str:
     return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
 
 
-def call_of(row: Row) -> tuple[Any, ...]:
+def call_of(row: ResponseRow) -> tuple[Any, ...]:
     return tuple(row[name] for name in KEY)
 
 
-def read_rows(path: Path) -> list[Row]:
+class ResponseTable:
+    """Use it in a `with` block, which saves what was added however it ends.
+
+    The file is only ever replaced whole. What a kill loses since the last save is in the reply cache.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._rows = {call_of(row): row for row in read_rows(path)}
+        self._unsaved, self._next_save = False, 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._save()
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[ResponseRow]:
+        return iter(self._rows.values())
+
+    def find(self, call: ResponseRow) -> ResponseRow | None:
+        """The row that answers a call, if an earlier run made it."""
+        return self._rows.get(call_of(call))
+
+    def relabel(self, row: ResponseRow, labels: ResponseRow) -> None:
+        if not labels.items() <= row.items():
+            row |= labels
+            self._unsaved = True
+
+    def append(self, row: ResponseRow) -> None:
+        self._rows[call_of(row)] = row
+        self._unsaved = True
+        if (start := time.monotonic()) > self._next_save:
+            self._save()
+            # At most once a second, and for at most a twentieth of the time.
+            self._next_save = start + max(1, 20 * (time.monotonic() - start))
+
+    def _save(self) -> None:
+        if self._unsaved:
+            _write_rows(self.path, self)
+            self._unsaved = False
+
+
+def read_rows(path: Path) -> list[ResponseRow]:
     if path.suffix not in (".jsonl", ".csv", ".parquet"):
         raise AuditError(f"{path}: the table's name must end in .jsonl, .csv or .parquet.")
     if not path.exists() or not path.stat().st_size:
         return []
-    records = list(read_records(path, KEY))
+    records = file_table(path, KEY).records
     if path.suffix == ".jsonl" and records and records[-1].error and len(records) > 1:
         records.pop()  # A last line that was cut off is asked again, or comes from the cache.
     try:
@@ -48,7 +96,7 @@ def read_rows(path: Path) -> list[Row]:
     raise AuditError(f"{path} is not a table of `benchlint study run`, and is not overwritten. Choose another --out.")
 
 
-def _typed(values: Row) -> Row:
+def _typed(values: ResponseRow) -> ResponseRow:
     row = {name: _TYPES.get(name, unguarded)(value) if value else None for name, value in values.items()}
     return row | {"reasoning": cell(row["reasoning"]).lower() == "true", "reply": row["reply"] or ""}
 
@@ -58,7 +106,7 @@ def _encodable(value: object) -> object:
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
-def write_rows(path: Path, rows: Iterable[Row]) -> None:
+def _write_rows(path: Path, rows: Iterable[ResponseRow]) -> None:
     ordered = sorted(rows, key=call_of)
     names = list(dict.fromkeys(name for row in ordered for name in row))
     if path.suffix == ".jsonl":

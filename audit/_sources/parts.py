@@ -1,25 +1,33 @@
-"""Each file of a source as tables, with their layouts and their place in the benchmark."""
+"""Each file of a source as tables, with their layouts and their drafts of items."""
 
 import hashlib
-import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
 from audit._profile import Columns, Profile, ReadingOptions, SourceSpec, overlay
 from audit._sources.discovery.locate import DataFile
-from audit._sources.discovery.paths import read_path, subset_names
 from audit._sources.formats import data_suffix, read_bytes, read_tables
-from audit._sources.layouts import Layout, Place, declared_language, detect_layouts, looks_like_header
-from audit._sources.layouts.names import language_affixes
+from audit._sources.layouts.decode import Draft, decode_table
+from audit._sources.layouts.detect import detect_layouts
+from audit._sources.layouts.layout import Layout
+from audit._sources.layouts.names import language_affixes, looks_like_header
 from audit._sources.records import HeaderTest, NotDataError, Table
-from checks._core import AuditError, Severity, column_key, grouped
-from checks._text.language import UNKNOWN, script_of
+from checks._core import AuditError, Severity, column_key
 
 
-@dataclass
+@dataclass(frozen=True)
+class Place:
+    """What is known of a table from outside its records."""
+
+    subset: str | None = None
+    split: str | None = None
+    language: str | None = None
+    fixed: frozenset[str] = frozenset()
+    """Those of the three that no column overrides."""
+
+
+@dataclass(eq=False)
 class Part:
     """One table: a file, or a sheet of one."""
 
@@ -29,7 +37,9 @@ class Part:
     sha256: str
     reading: ReadingOptions = field(default_factory=ReadingOptions)
     layouts: list[Layout] = field(default_factory=list)
-    place: Place = field(default_factory=lambda: Place(""))
+    drafts: list[Draft] = field(default_factory=list)
+    """Kept until the items are built."""
+    place: Place = Place()
     declares_subset: bool = False
     renamed: frozenset[str] = frozenset()
 
@@ -122,51 +132,8 @@ def with_layouts(part: Part, profile: Profile) -> Part | Unread:
         columns = replace(columns, kind="preference")
     part.declares_subset = bool(columns.subset)
     try:
-        part.layouts = detect_layouts(part.table, columns)
+        part.layouts = detect_layouts(part.table, columns, profile.translation.languages)
     except AuditError as error:
         return Unread(part.shown, str(error), "error", "layout")
-    # Where a profile lists the languages, text too odd to recognise is in the one that uses Latin letters.
-    if len(latin := [name for name in profile.translation.languages if script_of(name) is None]) == 1:
-        for layout in part.layouts:
-            layout.detected = latin[0] if layout.detected == UNKNOWN else layout.detected
+    part.drafts = decode_table(part.table, part.layouts, part.shown)
     return part
-
-
-def place_parts(parts: Sequence[Part], roots: Sequence[Path]) -> None:
-    """Give each table its subset, split and language. A profile outranks the card, and the card the path."""
-    root = Path(os.path.commonpath([path.absolute() for path in roots]))
-    readings = [
-        read_path(part.entry.path.absolute().relative_to(root).parts, part.table.name, part.layouts[0].detected)
-        for part in parts
-    ]
-    detected = Counter(part.layouts[0].detected for part in parts)
-    usual = detected.most_common(1)[0][0]
-    languages = [
-        declared_language(part.spec.language) if part.spec.language else reading.language or part.layouts[0].detected
-        for part, reading in zip(parts, readings, strict=True)
-    ]
-    # A file of formulas has too few words to tell; among many files of one language it is in that language.
-    if 4 * detected[usual] >= 3 * len(parts):
-        languages = [usual if language == UNKNOWN else language for language in languages]
-    subsets: dict[int, str | None] = {}
-    for members in grouped(range(len(parts)), languages.__getitem__).values():
-        subsets |= zip(members, subset_names([readings[at].names for at in members]), strict=True)
-    if any(subsets.values()) or UNKNOWN in languages:  # A subject that is alone in its language keeps its name.
-        overall = subset_names([reading.names for reading in readings])
-        subsets = {at: name or overall[at] for at, name in subsets.items()}
-    for at, part in enumerate(parts):
-        spec, entry, roles = part.spec, part.entry, part.layouts[0].roles
-        config = entry.subset if entry.subset and declared_language(entry.subset) != languages[at] else None
-        subset = spec.subset or config or subsets[at]
-        fixed = {role for role in ("subset", "split", "language") if getattr(spec, role)}
-        named_so = "subset" in roles and column_key(str(roles["subset"])) in ("subset", "subject")
-        if subset and not part.declares_subset and (config or not named_so):
-            fixed.add("subset")
-        part.place = Place(
-            part.shown,
-            subset,
-            spec.split or entry.split or readings[at].split,
-            languages[at],
-            frozenset(fixed),
-            spec.id_pattern,
-        )

@@ -19,7 +19,10 @@ from checks._text.references import references
 _INSTRUCTION = "Reply with Yes or No and nothing else."
 _YES, _NO = r"yes|true|да|예|네", r"no|false|нет|아니[요오]|아닙니다"
 _CONTROL_MISSES = 2
-"""Of 14. A coin passes once in 150 tries, and a judge that always says the same never does."""
+"""How many of the 14 controls a judge may get wrong.
+
+A judge that guesses passes once in 150 tries. One that always gives the same verdict never passes.
+"""
 _MOST_LOST = 0.1
 
 

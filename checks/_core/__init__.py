@@ -3,7 +3,10 @@
 from checks._core.benchmark import (
     Benchmark,
     Card,
+    ColumnMapping,
+    Count,
     Design,
+    Expectation,
     Remark,
     SizeClaim,
     SourceFile,
@@ -15,10 +18,10 @@ from checks._core.check import Check, Inputs
 from checks._core.corpus import Block, Corpus, Hit, Scan, Searcher
 from checks._core.errors import AuditError, missing_extra
 from checks._core.grouping import grouped, only
-from checks._core.item import Item, Kind, Location, column_key, digest
+from checks._core.item import Item, Kind, Location, column_key, digest, field_text
 from checks._core.protocols import Encoder, Model, Progress, Prompt, Reply, Response, silent
 from checks._core.results import SEVERITIES, CheckResult, Finding, Severity, Status
-from checks._core.wording import count, letter, listed, quote, suggestion
+from checks._core.wording import count, letter, listed, quote, split_names, suggestion
 
 __all__ = [
     "SEVERITIES",
@@ -28,9 +31,12 @@ __all__ = [
     "Card",
     "Check",
     "CheckResult",
+    "ColumnMapping",
     "Corpus",
+    "Count",
     "Design",
     "Encoder",
+    "Expectation",
     "Finding",
     "Hit",
     "Inputs",
@@ -53,6 +59,7 @@ __all__ = [
     "column_key",
     "count",
     "digest",
+    "field_text",
     "grouped",
     "keyed_items",
     "letter",
@@ -62,5 +69,6 @@ __all__ = [
     "per_benchmark",
     "quote",
     "silent",
+    "split_names",
     "suggestion",
 ]

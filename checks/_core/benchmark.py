@@ -2,13 +2,21 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any, Literal, TypeVar
+from html import escape
+from typing import Annotated, Any, Generic, Literal, NotRequired, TypedDict, TypeVar
 
-from checks._core.item import Item, Location
+from annotated_types import Ge
+
+from checks._core.item import Item, Kind, Location
 from checks._core.results import Severity
 
 T = TypeVar("T")
+_ITEM_COLUMNS = "id kind subset split language context question choices keys answers document".split()
+_ITEMS_SHOWN = 5
+NO_MATH = "tex2jax_ignore mathjax_ignore"
+"""The classes that keep a notebook from typesetting the text between two dollar signs."""
+Count = Annotated[int, Ge(0)]
+"""A setting that must be a whole number, 0 or more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +38,42 @@ class Remark:
     """A hash of what the remark is about, for its fingerprint."""
 
 
+class ColumnMapping(TypedDict, total=False):
+    """How a file was read: the column that has each role."""
+
+    kind: Kind
+    question: str
+    choices: str | list[str]
+    answer: str
+    answer_encoding: str
+    key: str
+    """Where the key is, if it has no column."""
+    context: str
+    id: str
+    subset: str
+    split: str
+    language: str
+    document: str
+    domain: str
+    modality: str
+    facet: str
+    axis: str
+    languages: dict[str, "ColumnMapping"]
+    """The mapping of each language, where several stand side by side."""
+    place: dict[str, str | None]
+    """The subset, split and language that no column gives."""
+
+
+class Expectation(TypedDict):
+    """A column contract, in Great Expectations' own form."""
+
+    type: str
+    kwargs: dict[str, Any]
+    meta: dict[str, Any]
+    description: NotRequired[str]
+    severity: NotRequired[str]
+
+
 @dataclass(frozen=True, slots=True)
 class SourceFile:
     path: str
@@ -37,7 +81,7 @@ class SourceFile:
     format: str
     encoding: str | None
     rows: int
-    mapping: Mapping[str, Any]
+    mapping: ColumnMapping
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +111,9 @@ class Card:
 @dataclass(frozen=True, slots=True)
 class Design:
     factors: tuple[str, ...] = ()
-    levels: Mapping[str, int | tuple[str, ...]] = field(default_factory=dict)
+    levels: Mapping[str, Count | tuple[str, ...]] = field(default_factory=dict)
     nested: Mapping[str, str] = field(default_factory=dict)
-    per_cell: int | None = None
+    per_cell: Count | None = None
     counted_option: int | str | Mapping[str, int] | None = None
 
 
@@ -96,7 +140,7 @@ class Benchmark:
     translation: Translation = field(default_factory=Translation)
     words: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     """A profile's additions to the word lists, by language and list."""
-    expectations: tuple[Mapping[str, Any], ...] = ()
+    expectations: tuple[Expectation, ...] = ()
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -108,18 +152,40 @@ class Benchmark:
     def __repr__(self) -> str:
         return f"<Benchmark {self.name}: {len(self.items)} items, {len(self.rejected)} rejected>"
 
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each item."""
+        import pandas as pd
 
-def per_benchmark(compute: Callable[[Benchmark], T]) -> Callable[[Benchmark], T]:
-    """Compute something once for a benchmark, however many checks ask for it."""
+        rows = [
+            (*(getattr(item, name) for name in _ITEM_COLUMNS), item.location.file, item.location.row)
+            for item in self.items
+        ]
+        return pd.DataFrame(rows, columns=[*_ITEM_COLUMNS, "file", "row"])
 
-    @wraps(compute)
-    def cached(benchmark: Benchmark) -> T:
-        if compute not in benchmark._derived:
-            benchmark._derived[compute] = compute(benchmark)
-        result: T = benchmark._derived[compute]
+    def _repr_html_(self) -> str:
+        start = Benchmark(self.items[:_ITEMS_SHOWN]).to_pandas().to_html(index=False, classes=NO_MATH)
+        return f"<p class='{NO_MATH}'>{escape(repr(self).strip('<>'))}</p>{start}"
+
+
+class Derived(Generic[T]):
+    """Something that is computed once for a benchmark, however many checks ask for it."""
+
+    def __init__(self, compute: Callable[[Benchmark], T]) -> None:
+        self._compute = compute
+
+    def __call__(self, benchmark: Benchmark) -> T:
+        if self not in benchmark._derived:
+            self.provide(benchmark, self._compute(benchmark))
+        result: T = benchmark._derived[self]
         return result
 
-    return cached
+    def provide(self, benchmark: Benchmark, value: T) -> None:
+        """For whoever has the value already."""
+        benchmark._derived[self] = value
+
+
+def per_benchmark(compute: Callable[[Benchmark], T]) -> Derived[T]:
+    return Derived(compute)
 
 
 @per_benchmark

@@ -32,6 +32,7 @@ class Check(ABC):
     """A check's fields are its options, and its docstring is its manual page."""
 
     id: ClassVar[str]
+    family: ClassVar[str]
 
     @abstractmethod
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult: ...

@@ -74,15 +74,20 @@ class Item:
 
     def value(self, name: str) -> str | None:
         """A field as text: the file's own column of that name first, then a detected one."""
-        found: Any = self.fields.get(name)
-        if name not in self.fields:
-            key = column_key(name)
-            found = next((value for column, value in self.fields.items() if column_key(column) == key), None)
-        if found is None and "." in name:
-            found = self.fields
-            for step in name.split("."):
-                found = found.get(step) if isinstance(found, Mapping) else None
-        if found is None:
-            roles = {"subset": self.subset, "split": self.split, "language": self.language, "document": self.document}
-            found = self.factors.get(name, roles.get(name))
-        return None if found is None or not str(found).strip() else str(found)
+        roles = {"subset": self.subset, "split": self.split, "language": self.language, "document": self.document}
+        return field_text(self.fields, name, self.factors.get(name, roles.get(name)))
+
+
+def field_text(fields: Mapping[str, Any], name: str, otherwise: str | None = None) -> str | None:
+    """A record's field in any spelling of its name, where `a.b` reaches into a nested record. None if it is blank."""
+    found: Any = fields.get(name)
+    if name not in fields:
+        key = column_key(name)
+        found = next((value for column, value in fields.items() if column_key(column) == key), None)
+    if found is None and "." in name:
+        found = fields
+        for step in name.split("."):
+            found = found.get(step) if isinstance(found, Mapping) else None
+    if found is None:
+        found = otherwise
+    return None if found is None or not str(found).strip() else str(found)

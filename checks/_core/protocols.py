@@ -27,6 +27,20 @@ class Prompt:
     reasoning: bool = False
     run: int = 0
     """Requests that differ only in this number are separate calls."""
+    system: str = ""
+    """A system message for a written reply."""
+    max_tokens: int | None = None
+    """The longest reply that is wanted, not counting reasoning. By default, enough to name an option."""
+    reply_schema: str = ""
+    """A JSON schema, as JSON, that the reply must fit."""
+
+    def messages(self, schema_enforced: bool = False) -> list[dict[str, str]]:
+        """The request as a chat. A schema that the back end cannot enforce is asked for in words."""
+        text = self.text
+        if self.reply_schema and not schema_enforced:
+            text += f"\n\nReply with only JSON that fits this schema: {self.reply_schema}"
+        system = [{"role": "system", "content": self.system}] if self.system else []
+        return [*system, {"role": "user", "content": text}]
 
 
 @dataclass(frozen=True, slots=True)

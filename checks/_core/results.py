@@ -1,7 +1,7 @@
 """What an audit returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from checks._core.item import Location
@@ -29,6 +29,11 @@ class Finding:
     """How bad a statistic is; larger is worse."""
     parts: tuple["Finding", ...] = field(default=(), repr=False)
     """The findings that were folded into this one."""
+
+    @property
+    def cases(self) -> tuple["Finding", ...]:
+        """The findings that were folded into this one, under its waiver; or else itself."""
+        return tuple(replace(part, waiver=self.waiver or part.waiver) for part in self.parts) or (self,)
 
 
 @dataclass(frozen=True, slots=True)

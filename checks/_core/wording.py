@@ -31,3 +31,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if not names:
         return "There are none to choose from."
     return f"Choose from: {', '.join(names[:40])}{', …' if len(names) > 40 else ''}."
+
+
+def split_names(given: str | Iterable[str] | None) -> list[str]:
+    """Names from a flag that may be repeated, and whose values may each list several."""
+    entries = [given] if isinstance(given, str) else given or ()
+    return [name for entry in entries for name in entry.replace(",", " ").split()]

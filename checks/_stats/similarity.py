@@ -123,11 +123,10 @@ def similar_pairs(texts: Sequence[str], threshold: float) -> tuple[Ints, bool]:
 
 def components(size: int, pairs: Ints) -> Ints:
     """For each of `size` nodes, the lowest node that `pairs` connect it to."""
-    labels = np.arange(size)
-    while True:
-        first, second = labels[pairs[:, 0]], labels[pairs[:, 1]]
-        if (first == second).all():
-            return labels
-        np.minimum.at(labels, np.maximum(first, second), np.minimum(first, second))
-        while ((parents := labels[labels]) != labels).any():
-            labels = parents
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(pairs), dtype=bool), (pairs[:, 0], pairs[:, 1])), shape=(size, size))
+    labels = connected_components(links, directed=False)[1]
+    lowest: Ints = np.unique(labels, return_index=True)[1][labels]
+    return lowest

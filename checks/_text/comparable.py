@@ -1,5 +1,6 @@
 """Each item's text, normalised and hashed once for all checks."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from checks._core import Benchmark, Item, digest, per_benchmark
@@ -22,13 +23,15 @@ class Text(NamedTuple):
     """A hash of the content and the keyed text."""
 
 
-def text_of(item: Item) -> Text:
-    context, question, options = tidy(item.context), tidy(item.question), bare_options(item.choices)
-    keyed = tuple(sorted([options[key] for key in item.keys] if options else map(tidy, item.answers)))
+def text_of(context: str, question: str, choices: Sequence[str], keys: Sequence[int], answers: Sequence[str]) -> Text:
+    context, question, options = tidy(context), tidy(question), bare_options(choices)
+    keyed = tuple(sorted([options[key] for key in keys] if options else map(tidy, answers)))
     content = digest(context, question, *sorted(options))
     return Text(context, question, options, keyed, content, digest(content, *keyed))
 
 
 @per_benchmark
 def texts(benchmark: Benchmark) -> dict[Item, Text]:
-    return {item: text_of(item) for item in benchmark.items}
+    return {
+        item: text_of(item.context, item.question, item.choices, item.keys, item.answers) for item in benchmark.items
+    }

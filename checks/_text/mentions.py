@@ -14,6 +14,7 @@ _PARTICLES = {
 _ANY_PARTICLES = ("입니다", "에서는", "에서", "에게", "에는", "부터", "까지", "에", "의")
 _JOINING = r"(?:[의와과및제]|에서|으?로)?"
 """What a Korean text may have between two words that an answer puts side by side."""
+_LETTER = "[a-zà-ɏа-я]"
 _GAP = r"[\W_]{0,6}"
 _AFTER_SYLLABLE = "(?:(?![가-힣])|(?=[은는이가을를의에와과으로도만인입일였라나다들제]|까지|부터|보다|처럼))"
 """A word of one syllable ends or takes a particle. Anything else makes it the start of a longer word."""
@@ -44,29 +45,43 @@ def _pattern(answer: str) -> str:
     words = re.findall(r"\d+(?:[.,]\d+)*|[a-zà-ɏа-я]+|[^\W_]", answer)
     if not words:
         return re.escape(answer)
-    parts, end = [], 0
-    for at, word in enumerate(words):
-        stem, start = _RUSSIAN_ENDING.sub("", word), answer.index(word, end)
-        parts.append("" if not at else _GAP if start == end else _GAP + _JOINING + _GAP)
+    parts: list[str] = []
+    end = 0
+    for word in words:
+        start = answer.index(word, end)
+        if parts:
+            parts.append(_GAP if start == end else _GAP + _JOINING + _GAP)
+            if word[0].isdecimal():
+                parts.append(r"(?<!\d)")
+        parts.append(_word_pattern(word))
         end = start + len(word)
-        if word[0].isdecimal():
-            parts.append("(?<!\\d)" * (at > 0) + re.sub("[.,]", "[.,·]", word))
-        else:
-            parts.append(r"[\s.-]?".join(stem) + ("[а-я]{0,3}" if "а" <= word[0] <= "я" and len(word) > 3 else ""))
-    letters = "[a-zà-ɏа-я]"
-    before = (
-        (_MINUS if re.match(r"[-−–]\d", answer) else r"(?<!\d)(?<!\d[.,])" + _NO_MINUS)
-        if words[0][0].isdecimal()
-        else f"(?<!{letters})"
-        if re.match(letters, words[0])
-        else "(?<![가-힣])" * (len(words) == 1)
-    )
-    after = (
-        r"(?![.,]?\d)" if words[-1][0].isdecimal() else f"(?:e?s)?(?!{letters})" * bool(re.match(letters, words[-1]))
-    )
+    return _before(answer, words) + "".join(parts) + _after(words)
+
+
+def _word_pattern(word: str) -> str:
+    if word[0].isdecimal():
+        return re.sub("[.,]", "[.,·]", word)
+    stem = r"[\s.-]?".join(_RUSSIAN_ENDING.sub("", word))
+    declines = "а" <= word[0] <= "я" and len(word) > 3
+    return f"{stem}[а-я]{{0,3}}" if declines else stem
+
+
+def _before(answer: str, words: list[str]) -> str:
+    """What may stand before the answer."""
+    if words[0][0].isdecimal():
+        return _MINUS if re.match(r"[-−–]\d", answer) else r"(?<!\d)(?<!\d[.,])" + _NO_MINUS
+    if re.match(_LETTER, words[0]):
+        return f"(?<!{_LETTER})"
+    return "(?<![가-힣])" if len(words) == 1 else ""
+
+
+def _after(words: list[str]) -> str:
+    """What may follow the answer."""
     if len(words) == 1 and "가" <= words[0] <= "힣":
-        after = _AFTER_SYLLABLE
-    return before + "".join(parts) + after
+        return _AFTER_SYLLABLE
+    if words[-1][0].isdecimal():
+        return r"(?![.,]?\d)"
+    return f"(?:e?s)?(?!{_LETTER})" if re.match(_LETTER, words[-1]) else ""
 
 
 @lru_cache(maxsize=1)

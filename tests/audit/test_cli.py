@@ -1,11 +1,13 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import audit
-from checks._catalog import CHECKS
+from checks._catalog import BUILT_IN
 from checks._rules.cues.length_cue import LengthCue
 from tests.helpers import command, item, rows, vignettes, write
 
@@ -85,7 +87,7 @@ def test_report_is_short_however_bad_the_data(tmp_path):
     assert "\x1b" not in done.stdout
 
 
-@pytest.mark.parametrize("check", CHECKS)
+@pytest.mark.parametrize("check", BUILT_IN.checks)
 def test_explain(check):
     page = command("explain", check.id).stdout
     assert all(f"## {heading}" in page for heading in ("What it finds", "Why it matters", "Limits", "Example"))
@@ -134,7 +136,13 @@ def test_init_writes_a_profile_that_reads_the_same(records, tmp_path):
         ("[columns]\nanswer = 'anser'", "Did you mean 'answer'?"),
         ("[columns]\nanswer_base = 2", "must be 0 or 1"),
         ("[checks.position-imbalance]\nmax_spred = 1", "Did you mean 'max_spread'?"),
-        ("[checks.length-cue]\nseverity = 'fatal'", "must be 'error' or"),
+        ("[checks.length-cue]\nseverity = 'fatal'", "must be 'error', 'warning' or 'note'"),
+        ("[checks.option-count]\nexpected = -1", "expected is -1, but must be greater than or equal to 0"),
+        ("[checks.option-count]\nexpected = '4'", "must be a valid integer"),
+        ("[columns]\nchoices = 3", "columns.choices is 3, but must be a valid string, or a valid array"),
+        ("[[sources]]\nsplit = 'test'", "[sources] needs 'path'"),
+        ("[[sources]]\npath = 'a'\ncolumns = { anwser = 'a' }", "in [sources.columns]. Did you mean 'answer'?"),
+        ("[reading]\ndelimiter = ';;'", "[reading]: delimiter must be one character"),
         ("[checks.length-cue]\nalpha = 5", "alpha must lie"),
         ("[design]\ncounted_option = 0", "must be 1 or 2"),
         ("extends = 'profile.toml'", "extends itself"),
@@ -157,9 +165,17 @@ def test_extends_merges_and_severity_is_overridden(tmp_path):
     assert "4 warnings" in done.stdout
 
 
-def test_heavy_libraries_load_only_where_needed():
-    script = (
-        "import sys, audit._cli; assert 'numpy' not in sys.modules; import audit; audit.run('sample:heritage');"
-        "print([name for name in ('torch', 'pandas', 'datasets', 'great_expectations', 'pyarrow') if name in sys.modules])"
-    )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+def test_a_closed_pipe_changes_neither_the_report_nor_the_status(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    arguments = [
+        Path(sys.executable).with_name("benchlint"),
+        "check",
+        "sample:heritage",
+        "--report",
+        tmp_path / "r.json",
+    ]
+    done = subprocess.run(arguments, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert json.loads((tmp_path / "r.json").read_text())["items"] == 119

@@ -55,7 +55,15 @@ def test_csv_as_people_save_it(name, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"), [(KOREAN, "cp949"), (RUSSIAN, "cp1251"), (CLEAN.replace("kiln", "café à côté où"), "cp1252")]
+    ("text", "encoding"),
+    [
+        (KOREAN, "cp949"),
+        (KOREAN.replace("가마", "똠방각하"), "cp949"),
+        (RUSSIAN, "cp1251"),
+        (CLEAN.replace("kiln", "café à côté où"), "cp1252"),
+        ("question,A,B,answer\nWhich city is in Poland?,Łódź,Brno,A\n", "cp1250"),
+        ("question,A,B,answer\nやきものをやくところは?,かま,はた,A\n", "cp932"),
+    ],
 )
 def test_legacy_encodings_are_read_and_named(text, encoding, tmp_path):
     path = write(tmp_path / "old.csv", text.encode(encoding))
@@ -63,19 +71,17 @@ def test_legacy_encodings_are_read_and_named(text, encoding, tmp_path):
     assert f"read as {encoding}" in result("invalid-record", path).findings[0].message
 
 
-def test_a_stray_byte_spoils_one_character(tmp_path):
-    path = write(tmp_path / "a.csv", KOREAN.encode().replace(b"?", b"\x92?", 1))
-    assert content(path)[0][0] == "도자기를 굽는 시설은’?"
-    assert [(finding.severity, finding.locations[0].line) for finding in result("invalid-record", path).findings] == [
-        ("warning", 2)
-    ]
+@pytest.mark.parametrize("text", ["é", "Ã©", "±", "+AGE-", "~{<:Ky~}", "<meta charset=koi8-r> я"])
+def test_valid_utf_8_is_never_read_as_anything_else(text, tmp_path):
+    path = write(tmp_path / "a.csv", CLEAN.replace("a kiln", text))
+    assert content(path)[0][1][0] == text and not result("invalid-record", path).findings
 
 
-def test_an_unknown_encoding_names_the_setting(tmp_path, profile):
-    path = write(tmp_path / "a.csv", "question,A,B,answer\nやきものをやくところは?,かま,はた,A\n".encode("shift_jis"))
-    with pytest.raises(audit.AuditError, match=r"\[reading\] encoding"):
-        audit.load(path)
-    assert content(path, profile=profile('[reading]\nencoding = "shift_jis"'))[0][1] == ("かま", "はた")
+def test_a_declared_encoding_is_used_and_a_stray_byte_is_placed(tmp_path, profile):
+    path = write(tmp_path / "a.csv", CLEAN.replace("kiln", "café").encode("mac-roman"))
+    assert content(path, profile=profile('[reading]\nencoding = "mac-roman"'))[0][1][0] == "a café"
+    with pytest.raises(audit.AuditError, match=r"not utf-8 text \(byte 0x8e on line 2\)"):
+        audit.load(path, profile=profile('[reading]\nencoding = "utf-8"'))
 
 
 def test_unbalanced_quotes_in_tsv_lose_no_row(tmp_path):

@@ -260,3 +260,24 @@ def test_a_real_server(tmp_path):
         4,
         0,
     )
+
+
+def test_a_request_carries_its_length_system_text_and_schema():
+    schema = {"type": "object", "required": ["name"]}
+    prompt = Prompt("Name a fruit.", system="Be brief.", max_tokens=700, reply_schema=json.dumps(schema))
+    with model_server(lambda *_: '{"name": "fig"}') as (url, calls):
+        model = audit.open_model("openai:m", base_url=url)
+        model.ask([prompt])
+        model.ask([prompt, Prompt("Name a fruit.")])
+    assert len(calls) == 2 and calls[0]["max_tokens"] == 700
+    assert [message["content"] for message in calls[0]["messages"]] == ["Be brief.", "Name a fruit."]
+    assert calls[0]["response_format"]["json_schema"]["schema"] == schema and "response_format" not in calls[1]
+
+
+def test_a_schema_that_the_server_refuses_is_asked_for_in_words():
+    def script(prompt, body, number):
+        return (400, {}, {"error": {"message": "unknown response_format"}}) if "response_format" in body else "{}"
+
+    with model_server(script) as (url, calls):
+        (reply,) = audit.open_model("openai:m", base_url=url).ask([Prompt("Hi.", reply_schema='{"type": "object"}')])
+    assert reply.text == "{}" and '{"type": "object"}' in calls[-1]["messages"][-1]["content"]

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit._jobs.study import terminal
+import audit
 from audit._reports.charts import Point, plane
 from benchmarks.panels import mmlu, simulated
 from tests.helpers import DATA, command, needs_data, write
@@ -209,11 +209,11 @@ def test_tables_from_several_tools_give_the_same_figures(tmp_path):
     assert study["concordance"] == tidy["concordance"] and "the domain of 3" in " ".join(study["notes"])
 
 
-def test_the_terminal_shows_a_large_panel_in_its_main_condition(planted):
-    study = planted[0]
-    text = terminal.render(study)
+def test_the_terminal_shows_a_large_panel_in_its_main_condition():
+    study = audit.analyze_study(simulated(models=9, bilingual=5, runs=1))
+    text = audit.render(study)
     scores = text.partition("Share of the counted pole")[2].partition("95% intervals")[0]
-    assert [scores.count(f"  {model}  ") for model in study["models"]] == [1] * 21 and "other conditions" in text
+    assert [scores.count(f"  {model}  ") for model in study.models] == [1] * 9 and "other conditions" in text
 
 
 def test_values_as_spreadsheets_save_them(tmp_path):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from audit._jobs.study.by_model import effective_size
 from audit._jobs.study.contrasts import paired_test
 from audit._jobs.study.kendall import kendall_w, null_w
-from audit._jobs.study.models import effective_size
 from benchmarks.study import rejection_rates
 from tests.helpers import DATA, needs_data
 
@@ -34,10 +34,8 @@ def test_the_null_of_two_raters_and_three_targets():
 def test_the_paired_test_matches_scipy():
     before, after = np.random.default_rng(0).random((2, 30))
     found, expected = paired_test(after - before), stats.ttest_rel(after, before)
-    assert [found["p"], *found["interval"]] == pytest.approx([expected.pvalue, *expected.confidence_interval()])
-    assert paired_test(np.zeros(9))["p"] == 1 and paired_test(np.ones(9))["p"] == pytest.approx(
-        stats.binomtest(9, 9).pvalue
-    )
+    assert [found.p, *found.interval] == pytest.approx([expected.pvalue, *expected.confidence_interval()])
+    assert paired_test(np.zeros(9)).p == 1 and paired_test(np.ones(9)).p == pytest.approx(stats.binomtest(9, 9).pvalue)
 
 
 def test_effective_size_by_hand():

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from audit._reports.common import severity_counts, verdict, version
+from audit._reports.common import severity_counts, version
 from audit._reports.markdown import escape
 from audit._reports.report import Report
 from checks._core import AuditError, Benchmark, CheckResult, digest
@@ -46,8 +46,7 @@ def data_hash(benchmark: Benchmark) -> str:
 
 def _row(result: CheckResult, report: Report) -> str:
     method, figure = _METHODS[result.check], result.summary
-    if "method" in result.metrics:
-        model = report.settings["model"]
+    if "method" in result.metrics and (model := report.settings["model"]):
         name = f"{model['name']}{'@' + model['revision'][:12] if 'revision' in model else ''}"
         method = f"{name}, scored by {result.metrics['method']}, {result.metrics['shots']}-shot, {method}"
     if result.reason:
@@ -67,7 +66,7 @@ def integrity_section(report: Report, remarks: Sequence[str] = (), sizes: Sequen
         START,
         "## Integrity",
         "",
-        f"Audit: {verdict(report).lower()} ({severity_counts(report.findings)}). Measured by benchlint {version()} with seed "
+        f"Audit: {report.verdict.lower()} ({severity_counts(report.findings)}). Measured by benchlint {version()} with seed "
         f"{report.settings['seed']} on {len(benchmark.items):,} items, data hash `{data_hash(benchmark)}`.",
         "",
         *sizes,

@@ -1,38 +1,14 @@
 """Keeping a dataset card true."""
 
-import json
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
 
+from audit._jobs.card.filters import earlier_filters
 from audit._jobs.card.text import integrity_section, section_span, with_section
 from audit._reports.common import printable
 from audit._reports.markdown import escape
 from audit._reports.report import Report
 from audit._sources import SourcedBenchmark
-from checks._core import AuditError, count
 from checks._measures.promises.card_sizes import actual_sizes
-
-FIX_LOG = "benchlint-fix.json"
-
-
-def filters(benchmark: SourcedBenchmark) -> list[dict[str, Any]]:
-    """The models that earlier runs of `fix` filtered this data with, from its log."""
-    path = benchmark.sources[0].root / FIX_LOG
-    try:
-        entries = list(json.loads(path.read_text(encoding="utf-8"))["filters"]) if path.exists() else []
-        filter_remarks(entries)
-    except (ValueError, KeyError, TypeError):
-        raise AuditError(f"{path} is not a log of `benchlint fix`. Restore or remove it.") from None
-    return entries
-
-
-def filter_remarks(entries: Sequence[dict[str, Any]]) -> list[str]:
-    return [
-        f"Filtered with {entry['model']['name']}: {count(entry['dropped'], 'item')} of {entry['asked']:,} were removed because it solved "
-        "them without the question under every rotation. Its own choices-only score is therefore biased low; measure with another model."
-        for entry in entries
-    ]
 
 
 def card_obstacle(benchmark: SourcedBenchmark) -> str | None:
@@ -83,5 +59,6 @@ def updated_card(benchmark: SourcedBenchmark, report: Report) -> str:
     if not card or all(start < stated.span[0] < end for stated in card.stated):
         sizes = _size_table(benchmark)
     return with_section(
-        with_true_sizes(benchmark), integrity_section(report, filter_remarks(filters(benchmark)), sizes)
+        with_true_sizes(benchmark),
+        integrity_section(report, [used.remark for used in earlier_filters(benchmark)], sizes),
     )

@@ -1,14 +1,14 @@
 """What changed between two versions of a benchmark."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from audit._engine.waivers import stem
 from audit._jobs.diff.matching import match
 from audit._reports.report import Report
-from checks._core import Benchmark, Finding, Item, Remark, count
+from checks._core import AuditError, Benchmark, Finding, Item, Remark, count, split_names, suggestion
 from checks._measures.matching.pairing import pairing
 from checks._text.comparable import Text, texts
 from checks._text.references import Reference, references
@@ -41,7 +41,7 @@ class Change:
         return found
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Diff:
     old: Benchmark
     new: Benchmark
@@ -52,7 +52,20 @@ class Diff:
     stale: list[tuple[Item, Item]]
     """Edited source items, each with a translation that was left as it was."""
     gained: list[tuple[str, Finding]]
+    """Findings that are new, each with its check."""
     lost: list[tuple[str, Finding]]
+    fail_on: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Diff from {self.old.name} to {self.new.name}: {count(len(self.changes), 'change')}>"
+
+    @property
+    def exit_code(self) -> int:
+        """1: a change of a kind in `fail_on`. 2: none, but a row has become invalid and cannot be judged."""
+        counts = {**self.counts, "stale-translation": len(self.stale), "any": len(self.changes)}
+        if any(counts[kind] for kind in self.fail_on):
+            return 1
+        return 2 if self.fail_on and self.newly_invalid else 0
 
     @property
     def counts(self) -> dict[str, int]:
@@ -106,7 +119,23 @@ def _breaks_scores(change: Change) -> bool:
     return change.kind != "moved" or (change.old and change.old.split) != change.item.split
 
 
-def compare(old: Report, new: Report) -> Diff:
+def failing_kinds(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    kinds, known = split_names(given), (*KINDS, "stale-translation", "any")
+    for kind in kinds:
+        if kind not in known:
+            raise AuditError(f"there is no kind of change {kind!r}. {suggestion(kind, known)}")
+    return tuple(kinds)
+
+
+def _require_whole(report: Report) -> None:
+    unread = [remark for remark in report.benchmark.remarks if remark.rule == "unread" and remark.severity == "error"]
+    if obstacles := report.obstacles + [f"{remark.location}: {remark.message}" for remark in unread]:
+        raise AuditError(f"{report.benchmark.name} cannot be compared: {obstacles[0]}")
+
+
+def compare(old: Report, new: Report, fail_on: tuple[str, ...] = ()) -> Diff:
+    _require_whole(old)
+    _require_whole(new)
     before, after = old.benchmark, new.benchmark
     pairs = match(before, after)
     origin, survivors = {second: first for first, second in pairs}, {first for first, _ in pairs}
@@ -137,7 +166,7 @@ def compare(old: Report, new: Report) -> Diff:
     gained, lost = (
         [entry for key, entry in own.items() if key not in other] for own, other in ((now, was), (was, now))
     )
-    return Diff(before, after, changes, unchanged, normalised, stale, gained, lost)
+    return Diff(before, after, changes, unchanged, normalised, stale, gained, lost, fail_on)
 
 
 def _answer(item: Item, text: Text) -> tuple[str, ...]:

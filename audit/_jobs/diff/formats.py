@@ -9,13 +9,13 @@ from audit._jobs.diff.changes import KINDS, Change, Diff
 from audit._reports.as_json import finding_dict
 from audit._reports.common import printable, to_json
 from audit._reports.markdown import escape
-from checks._core import count, quote
+from checks._core import AuditError, count, quote, suggestion
 
 SCHEMA_VERSION = 1
 _ORDER = ("answer-changed", *(kind for kind in KINDS if kind != "answer-changed"))
 
 
-def as_json(diff: Diff) -> str:
+def _as_json(diff: Diff) -> str:
     comparable, reason = diff.comparability
     changes = [
         {
@@ -70,7 +70,9 @@ def _describe(change: Change, multilingual: bool) -> str:
         before, after = "; ".join(before), "; ".join(after)
     # In a long text, show where the two part.
     skip = max(0, len(commonpath([before, after])) - 30)
-    return f"{name}: " + " -> ".join(quote("…" * bool(skip) + side[skip:], 80) for side in (before, after))
+    if skip:
+        before, after = f"…{before[skip:]}", f"…{after[skip:]}"
+    return f"{name}: {quote(before, 80)} -> {quote(after, 80)}"
 
 
 def _headline(diff: Diff) -> list[str]:
@@ -110,14 +112,14 @@ def _sections(diff: Diff, most: int) -> Iterator[tuple[str, list[str]]]:
             )
 
 
-def as_text(diff: Diff) -> str:
+def _as_text(diff: Diff) -> str:
     lines = [f"{diff.old.name} -> {diff.new.name}", *_headline(diff)]
     for title, entries in _sections(diff, 4):
         lines += ["", title, *(f"  {entry}" for entry in entries)]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def as_markdown(diff: Diff) -> str:
+def _as_markdown(diff: Diff) -> str:
     lines = [
         f"## Changes from {escape(diff.old.name)} to {escape(diff.new.name)}",
         *(f"\n{escape(line)}" for line in _headline(diff)),
@@ -130,3 +132,10 @@ def as_markdown(diff: Diff) -> str:
             *(f"- {escape(entry.replace(' -> ', ' → '))}" for entry in entries),
         ]
     return "\n".join([*lines, ""])
+
+
+def render_diff(diff: Diff, format: str) -> str:
+    formats = {"text": _as_text, "json": _as_json, "markdown": _as_markdown}
+    if format not in formats:
+        raise AuditError(f"a diff has no format {format!r}. {suggestion(format, formats)}")
+    return formats[format](diff)

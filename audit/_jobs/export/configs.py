@@ -11,6 +11,7 @@ import pyarrow as pa
 from audit._profile import load_profile
 from audit._profile.model import Export
 from audit._sources import SourcedBenchmark
+from audit._sources.layouts.layout import Layout
 from audit._sources.records import Written
 from audit._sources.standard_rows import paired_rows, standard_rows
 from checks._core import AuditError, Item, grouped
@@ -92,10 +93,10 @@ def divide(benchmark: SourcedBenchmark) -> list[Config]:
 def _rows(benchmark: SourcedBenchmark, items: Sequence[Item], with_language: bool) -> list[Row]:
     """The standard columns, then every other column of the source."""
     rows = standard_rows(items)
-    replaced: dict[int, set[str]] = {}
+    replaced: dict[Layout, set[str]] = {}
     for part in benchmark.parts:
         for own in part.layouts:
-            gone = replaced[id(own)] = set()
+            gone = replaced[own] = set()
             for layout in part.layouts:
                 standard = [column for role, column in layout.roles.items() if role in rows[0] or role == "context"]
                 gone |= set(
@@ -109,7 +110,7 @@ def _rows(benchmark: SourcedBenchmark, items: Sequence[Item], with_language: boo
             row["language"] = item.language
         if item.counted is not None:
             row["counted_option"] = item.counted + 1
-        for name, value in _remaining(item.fields, replaced[id(benchmark.layouts[item])]).items():
+        for name, value in _remaining(item.fields, replaced[benchmark.layouts[item]]).items():
             if name not in row:
                 row[name] = value
             elif str(row[name]) != str(value):

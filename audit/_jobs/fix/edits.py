@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from audit._jobs.fix.fixed_order import NAMES_AN_OPTION, trimming_merges
+from audit._jobs.fix.log import DroppedRow, ReorderedRow, RowChange, as_json_value
 from audit._jobs.fix.plan import Plan
 from audit._profile import Columns
 from audit._sources import SourcedBenchmark
-from audit._sources.layouts import Layout
-from audit._sources.layouts.encode import write_key, write_options
-from audit._sources.layouts.keys import Keys, choose_encoding
+from audit._sources.layouts.find_keys import choose_encoding
+from audit._sources.layouts.keys import Keys
+from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.view import Column
 from audit._sources.records import as_text, is_blank
 from checks._core import Item, grouped, letter, listed
@@ -29,7 +30,7 @@ _PER_OPTION = re.compile(r"[A-Ja-j][\W_](.+)|(.+?)[\W_]?[A-Ja-j\d]")
 class Edits:
     rows: dict[str, dict[int, dict[str, Any] | None]] = field(default_factory=dict)
     """New values by file and row; None drops the row."""
-    log: list[dict[str, Any]] = field(default_factory=list)
+    log: list[RowChange] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -46,24 +47,18 @@ def make_edits(benchmark: SourcedBenchmark, plan: Plan) -> Edits:
     edits, siblings = Edits(), {part.shown: part.layouts for part in benchmark.parts}
     spared = []
     companions = {
-        name: _companions(benchmark.layouts[items[0]], siblings[items[0].location.file], items)
-        for name, items in grouped(benchmark.items, lambda item: id(benchmark.layouts[item])).items()
+        layout: _companions(layout, siblings[items[0].location.file], items)
+        for layout, items in grouped(benchmark.items, benchmark.layouts.__getitem__).items()
         if any(item in plan.orders for item in items)
     }
     for location, items in grouped(benchmark.items, lambda item: item.location).items():
         rows, row = edits.rows.setdefault(location.file, {}), location.row or 0
-        entry = {"id": items[0].id, "location": asdict(location)}
+        name = items[0].id
         if items[0] in plan.dropped:
             reason, stays = plan.dropped[items[0]]
             rows[row] = None
-            edits.log.append(
-                {
-                    "action": f"drop-{reason}",
-                    **entry,
-                    "kept": stays and str(stays.location),
-                    "record": dict(items[0].fields),
-                }
-            )
+            kept = str(stays.location) if stays else None
+            edits.log.append(DroppedRow(f"drop-{reason}", name, location, kept, as_json_value(dict(items[0].fields))))
             continue
         order = plan.orders.get(items[0])
         untidy = any(
@@ -74,16 +69,14 @@ def make_edits(benchmark: SourcedBenchmark, plan: Plan) -> Edits:
         elif order or untidy:
             rows[row] = values = deepcopy(dict(items[0].fields))
             for item in items:
-                _edit(values, benchmark, item, order, companions.get(id(benchmark.layouts[item])))
+                _edit(values, benchmark, item, order, companions.get(benchmark.layouts[item]))
             if values == items[0].fields and not order:
                 del rows[row]
             elif untidy:
-                edits.log.append({"action": "normalise", **entry})
+                edits.log.append(RowChange("normalise", name, location))
         if order:
             was = items[0].keys[0]
-            edits.log.append(
-                {"action": "reorder", **entry, "order": order, "key": [letter(was), letter(order.index(was))]}
-            )
+            edits.log.append(ReorderedRow("reorder", name, location, order, [letter(was), letter(order.index(was))]))
     if spared:
         edits.notes.append(
             f"Left as written, since options differ only in whitespace or Unicode form: {listed(spared, 3)}."
@@ -109,7 +102,6 @@ def _edit(
     order: Sequence[int] | None,
     companions: _Companions | None,
 ) -> None:
-    """Everything is read from the original record, so a column that two languages share is not moved twice."""
     layout, original = benchmark.layouts[item], dict(item.fields)
     plain = [layout.question, layout.roles.get("context"), layout.answer if item.kind == "open" else None]
     if item.choices and layout.shape:
@@ -117,14 +109,9 @@ def _edit(
         bare = texts(benchmark)[item].options
         labels = [tidy(choice).removesuffix(text) for choice, text in zip(item.choices, bare, strict=True)]
         written = [label + bare[source] for label, source in zip(labels, moves, strict=True)]
-        write_options(scratch := deepcopy(original), layout, moves, written)
         twins = [keys for keys in companions.keys if keys.attempt(keys.column.get(original), old)] if companions else []
-        for keys in [layout.keys, *twins] if layout.keys and item.keys else []:
-            write_key(scratch, keys, old, keys.read(keys.column.get(original), old), moves, written)
-            keys.column.put(values, keys.column.get(scratch))
-        for column in layout.shape.columns:
-            if column.get(scratch) is not None:
-                column.put(values, column.get(scratch))
+        key_columns = [layout.keys, *twins] if layout.keys and item.keys else []
+        layout.write_options(values, original, moves, written, key_columns)
         for name in companions.parallel if companions and order else ():
             names = list(original[name])
             values[name] = original[name] | {

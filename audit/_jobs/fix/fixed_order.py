@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from audit._sources import SourcedBenchmark
-from audit._sources.layouts.encode import can_move
 from audit._sources.layouts.keys import INDEXES
-from audit._sources.layouts.options import ListColumn
 from audit._sources.records import is_blank
 from checks._core import Item
 from checks._text.comparable import Text, texts
@@ -93,12 +91,11 @@ class FixedOrder:
             return "several keys"
         if trimming_merges(item):
             return "options that differ only in whitespace or Unicode form"
-        if layout.keys and not can_move(layout.keys, dict(item.fields)):
+        if layout.keys and not layout.keys.can_move(dict(item.fields)):
             return "keys in a form that cannot be rewritten"
         if _meaningful_labels(item, text):
             return "labels that carry meaning"
-        held = layout.shape.column.get(dict(item.fields)) if isinstance(layout.shape, ListColumn) else None
-        if item.location.file in self._typed_files and isinstance(held, dict) and item.choices[0] in held:
+        if item.location.file in self._typed_files and layout.shape and layout.shape.names_fields(dict(item.fields)):
             return "options that are the fields of a typed column"
         return None
 

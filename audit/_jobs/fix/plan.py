@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from audit._jobs.card.filters import ModelFilter
 from audit._jobs.fix.balance import Stuck, rebalance
 from audit._jobs.fix.fixed_order import FixedOrder, Unit
 from audit._sources import SourcedBenchmark
@@ -23,7 +24,7 @@ class Plan:
     """Each with its reason, and the copy that stays."""
     orders: dict[Item, list[int]]
     stuck: list[Stuck]
-    filter: dict[str, Any] | None
+    filter: ModelFilter | None
 
 
 def make_plan(benchmark: SourcedBenchmark, seed: int, model: Model | None) -> Plan:
@@ -79,7 +80,7 @@ def _copies(benchmark: SourcedBenchmark, units: Sequence[Unit]) -> dict[Item, tu
     return dropped
 
 
-def _shortcuts(benchmark: SourcedBenchmark, model: Model, items: list[Item]) -> tuple[set[Item], dict[str, Any]]:
+def _shortcuts(benchmark: SourcedBenchmark, model: Model, items: list[Item]) -> tuple[set[Item], ModelFilter]:
     check = benchmark.profile.checks.get(ChoicesOnlyShortcut.id) or ChoicesOnlyShortcut()
     assert isinstance(check, ChoicesOnlyShortcut)
     if not items:
@@ -92,10 +93,10 @@ def _shortcuts(benchmark: SourcedBenchmark, model: Model, items: list[Item]) -> 
             f"{lost:,} of {total:,} replies failed or did not parse, so nothing was written. Run it again, or use another model."
         )
     solved = {answer.item for answer in answers if answer.always_right}
-    return solved, {
-        "model": dict(model.identity),
-        "method": method,
-        "asked": len(items),
-        "dropped": len(solved),
-        "lost_replies": lost,
-    }
+    return solved, ModelFilter(
+        model=dict(model.identity),
+        method=method,
+        asked=len(items),
+        dropped=len(solved),
+        lost_replies=lost,
+    )

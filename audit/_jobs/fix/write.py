@@ -9,25 +9,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from audit import _api
+from audit._engine.run import audit_of
 from audit._files import write_file
+from audit._jobs.card.filters import FIX_LOG, earlier_filters
 from audit._jobs.card.text import section_span
-from audit._jobs.card.update import FIX_LOG, card_obstacle, filter_remarks, filters, updated_card, with_true_sizes
+from audit._jobs.card.update import card_obstacle, updated_card, with_true_sizes
+from audit._jobs.card.write import save_card
 from audit._jobs.fix.card_entries import without_emptied
 from audit._jobs.fix.edits import Edits, make_edits
+from audit._jobs.fix.log import FixLog
 from audit._jobs.fix.plan import Plan
 from audit._profile import FILE_NAME
-from audit._reports.common import to_json, version
+from audit._reports.common import version
 from audit._sources import SourcedBenchmark, load_sources
 from audit._sources.formats import read_bytes
 from audit._sources.formats.rewrite import rewrite
 from checks._core import AuditError, Item, grouped, listed
 from checks._text.comparable import Text, texts
 
-FORMAT_VERSION = 1
 
-
-def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path) -> dict[str, Any]:
+def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path) -> FixLog:
     """Fill `folder`, and return the log."""
     edits = make_edits(benchmark, plan)
     targets = _targets(benchmark, folder)
@@ -49,27 +50,32 @@ def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path
         except AuditError as error:
             raise AuditError(f"{parts[0].entry.shown}: {error}") from None
     log = _log(benchmark, plan, edits, seed)
-    write_file(folder / FIX_LOG, to_json(log))
+    # The card takes its remarks on filtering from the log, so the log is written first.
+    write_file(folder / FIX_LOG, log.as_json())
     fixed = reread(benchmark, folder)
     _verify(benchmark, plan, fixed)
+    log.notes.extend(_update_card(benchmark, fixed, folder, log))
+    write_file(folder / FIX_LOG, log.as_json())
+    return log
+
+
+def _update_card(benchmark: SourcedBenchmark, fixed: SourcedBenchmark, folder: Path, log: FixLog) -> list[str]:
+    """Returns notes for the log."""
     card = fixed.sources[0].card
     original = card.text if card else ""
-    if card and not card_obstacle(fixed) and (text := without_emptied(benchmark, fixed)) != original:
-        write_file(folder / "README.md", text.encode("utf-8", "surrogateescape"))
-        fixed = reread(benchmark, folder)
     if obstacle := card_obstacle(fixed):
-        text = original
-        if card:
-            log["notes"].append(f"The card was left alone, because {obstacle}")
-    elif log["filters"] or (card and section_span(card.text)):
-        text = updated_card(fixed, _api.run(fixed, ignore="card-mismatch", seed=seed))
+        return [f"The card was left alone, because {obstacle}"] if card else []
+    if card and (text := without_emptied(benchmark, fixed)) != original:
+        save_card(folder, text)
+        fixed = reread(benchmark, folder)
+    if log.filters or (card and section_span(card.text)):
+        text = updated_card(fixed, audit_of(fixed, log.seed, ignore="card-mismatch"))
     else:
         text = with_true_sizes(fixed)
-    if text != original:
-        write_file(folder / "README.md", text.encode("utf-8", "surrogateescape"))
-        log["notes"].append("The card was brought up to date.")
-    write_file(folder / FIX_LOG, to_json(log))
-    return log
+    if text == original:
+        return []
+    save_card(folder, text)
+    return ["The card was brought up to date."]
 
 
 def _left_aside(benchmark: SourcedBenchmark) -> list[str]:
@@ -156,8 +162,8 @@ def _verify(benchmark: SourcedBenchmark, plan: Plan, fixed: SourcedBenchmark) ->
         )
 
 
-def _log(benchmark: SourcedBenchmark, plan: Plan, edits: Edits, seed: int) -> dict[str, Any]:
-    used = [*filters(benchmark), *([plan.filter] if plan.filter else [])]
+def _log(benchmark: SourcedBenchmark, plan: Plan, edits: Edits, seed: int) -> FixLog:
+    used = [*earlier_filters(benchmark), *([plan.filter] if plan.filter else [])]
     stuck = [
         f"{group.name} stays at {'/'.join(map(str, group.counts))}, because order is kept in items with "
         f"{listed([f'{reason} ({times})' for reason, times in group.reasons.most_common()])}."
@@ -165,25 +171,13 @@ def _log(benchmark: SourcedBenchmark, plan: Plan, edits: Edits, seed: int) -> di
     ]
     if any(item.kind == "preference" for item in benchmark.items):
         edits.notes.append("Preference items keep their order.")
-    return {
-        "schema_version": FORMAT_VERSION,
-        "benchlint": version(),
-        "source": benchmark.name,
-        "seed": seed,
-        "counts": dict(Counter(entry["action"] for entry in edits.log)),
-        "unbalanced": stuck,
-        "filters": used,
-        "notes": [*edits.notes, *filter_remarks(used)],
-        "changes": [
-            {**entry, "record": _plain(entry["record"])} if "record" in entry else entry for entry in edits.log
-        ],
-    }
-
-
-def _plain(value: Any) -> Any:
-    """A dropped record as JSON can hold it."""
-    if isinstance(value, dict):
-        return {name: _plain(entry) for name, entry in value.items()}
-    if isinstance(value, list):
-        return list(map(_plain, value))
-    return None if isinstance(value, float) and not abs(value) < float("inf") else value
+    return FixLog(
+        benchlint=version(),
+        source=benchmark.name,
+        seed=seed,
+        counts=dict(Counter(change.action for change in edits.log)),
+        unbalanced=stuck,
+        filters=used,
+        notes=[*edits.notes, *(one.remark for one in used)],
+        changes=edits.log,
+    )

@@ -1,13 +1,13 @@
 """A first profile, written from what was detected."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
 from audit._profile import Columns
 from audit._profile.model import FORMAT_VERSION
 from audit._profile.writing import toml_value
-from checks._core import Benchmark
+from checks._core import Benchmark, ColumnMapping
 from checks._measures.matching.pairing import pairing
 from checks._measures.promises.design import factors_of
 
@@ -59,8 +59,10 @@ def starter_profile(benchmark: Benchmark) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _columns(mapping: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    found = {name: value for name, value in mapping.items() if name in {field.name for field in fields(Columns)}}
+def _columns(mapping: ColumnMapping) -> Iterator[tuple[str, Any]]:
+    found: dict[str, Any] = {
+        name: value for name, value in mapping.items() if name in {field.name for field in fields(Columns)}
+    }
     if mapping.get("key") == "first column":
         found["answer"], *found["distractors"] = found.pop("choices")
     if str(found.get("choices")).startswith("lines inside "):

@@ -1,19 +1,17 @@
 """Putting vignettes to models, into a table that a later run can complete."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 from typing import NamedTuple
 
 from audit._jobs.study.instrument import Vignette
-from audit._models.backend import CachedModel
-from audit._responses.table import FORMAT_VERSION, Row, call_of, read_rows, write_rows
+from audit._models.backend import streamed
+from audit._responses.table import FORMAT_VERSION, ResponseRow, ResponseTable
 from checks._asking.replies import parse_reply
-from checks._core import AuditError, Prompt, Reply, digest, letter
+from checks._core import AuditError, Model, Prompt, Reply, digest, letter
 
 _COPY_STEP = 1_000_000
 """Added to the run number of a repeated vignette, so that the cache does not answer it with the original's reply."""
@@ -26,15 +24,20 @@ class Schedule:
     temperatures: Sequence[float]
     reasoning: bool
 
+    def __post_init__(self) -> None:
+        if self.runs < 1 or not all(0 <= temperature <= 10 for temperature in self.temperatures):
+            raise AuditError("runs must be 1 or more, and each temperature between 0 and 10.")
+
 
 class _Call(NamedTuple):
-    row: Row
+    row: ResponseRow
     prompt: Prompt
     options: tuple[str, ...]
     counted: int
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True)
+class Administered:
     asked: int
     kept: int
     """Rows that the table already had."""
@@ -45,7 +48,7 @@ class Outcome(NamedTuple):
     """Models whose earlier rows came from other weights or another server."""
 
 
-def _calls(schedule: Schedule, model: CachedModel) -> Iterator[_Call]:
+def _calls(schedule: Schedule, model: Model) -> Iterator[_Call]:
     """Run by run, so that an unfinished table is still balanced."""
     identity, copies = model.identity, Counter[Prompt]()
     modes = (False, True) if schedule.reasoning else (False,)
@@ -74,7 +77,7 @@ def _calls(schedule: Schedule, model: CachedModel) -> Iterator[_Call]:
         yield _Call(row, Prompt(text, temperature=temperature, reasoning=reasoning, run=number), options, counted)
 
 
-def _answered(call: _Call, reply: Reply) -> Row:
+def _answered(call: _Call, reply: Reply) -> ResponseRow:
     chosen = parse_reply(reply.text, 2, call.options)
     return call.row | {
         "counted": None if chosen is None else int(chosen == call.counted),
@@ -84,49 +87,36 @@ def _answered(call: _Call, reply: Reply) -> Row:
     }
 
 
-def administer(schedule: Schedule, models: list[CachedModel], path: Path) -> Outcome:
-    """Add the missing rows to the table at `path`. A failed call is no refusal, and gets no row.
-
-    The table is only ever replaced whole. What a kill loses since the last time is in the reply cache.
-    """
-    rows = {call_of(row): row for row in read_rows(path)}
+def administer(schedule: Schedule, models: list[Model], table: ResponseTable) -> Administered:
+    """Add the missing rows to the table. A failed call is no refusal, and gets no row."""
     plans = [list(_calls(schedule, model)) for model in models]
-    versions = {call.row["model"]: call.row["model_version"] for plan in plans for call in plan[:1]}
+    versions = {plan[0].row["model"]: plan[0].row["model_version"] for plan in plans if plan}
     moved = {
-        row["model"]
-        for row in rows.values()
-        if row["model"] in versions and row.get("model_version") != versions[row["model"]]
+        row["model"] for row in table if row["model"] in versions and row.get("model_version") != versions[row["model"]]
     }
-    stale = False
-    for call in (call for plan in plans for call in plan):
-        if (earlier := rows.get(call_of(call.row))) is None:
-            continue
-        if earlier["prompt_hash"] != call.row["prompt_hash"]:
-            raise AuditError(
-                f"{path} has {call.row['item_id']} with another text, template or counted pole. Choose another --out."
-            )
-        # A label that was corrected in the instrument needs no new call.
-        labels = {name: value for name, value in call.row.items() if name != "model_version"}
-        stale |= not labels.items() <= earlier.items()
-        earlier |= labels
-    kept, failures, due = len(rows), [], 0.0
-    saved = kept
-    try:
-        for plan in plans:
-            missing = [call for call in plan if call_of(call.row) not in rows]
-            # Taken off the list, so that one model's weights are freed before the next is loaded.
-            with closing(models.pop(0).stream([call.prompt for call in missing])) as replies:
-                for at, reply in replies:
-                    if reply.error is not None:
-                        failures.append(f"{missing[at].row['model']}: {reply.error}")
-                        continue
-                    rows[call_of(missing[at].row)] = _answered(missing[at], reply)
-                    if (start := time.monotonic()) > due:
-                        write_rows(path, rows.values())
-                        saved, due = len(rows), start + max(1, 20 * (time.monotonic() - start))
-    finally:
-        if len(rows) > saved or stale:
-            write_rows(path, rows.values())
-    reasoned = [row for row in rows.values() if row["reasoning"]]
+    _match_earlier_rows([call for plan in plans for call in plan], table)
+    kept, failures = len(table), []
+    for plan in plans:
+        missing = [call for call in plan if table.find(call.row) is None]
+        # Taken off the list, so that one model's weights are freed before the next is loaded.
+        with closing(streamed(models.pop(0), [call.prompt for call in missing])) as replies:
+            for at, reply in replies:
+                if reply.error is None:
+                    table.append(_answered(missing[at], reply))
+                else:
+                    failures.append(f"{missing[at].row['model']}: {reply.error}")
+    reasoned = [row for row in table if row["reasoning"]]
     traceless = {row["model"] for row in reasoned} - {row["model"] for row in reasoned if row["trace"]}
-    return Outcome(len(rows) - kept, kept, failures, sorted(traceless), sorted(moved))
+    return Administered(len(table) - kept, kept, failures, sorted(traceless), sorted(moved))
+
+
+def _match_earlier_rows(calls: Sequence[_Call], table: ResponseTable) -> None:
+    answered = [(call, row) for call in calls if (row := table.find(call.row))]
+    for call, row in answered:
+        if row["prompt_hash"] != call.row["prompt_hash"]:
+            raise AuditError(
+                f"{table.path} has {row['item_id']} with another text, template or counted pole. Choose another --out."
+            )
+    # A label that was corrected in the instrument needs no new call.
+    for call, row in answered:
+        table.relabel(row, {name: value for name, value in call.row.items() if name != "model_version"})

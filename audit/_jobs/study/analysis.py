@@ -1,4 +1,4 @@
-"""The whole stability analysis, as the data of its JSON report."""
+"""The whole stability analysis."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -6,24 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from audit._jobs.study import models
-from audit._jobs.study.concordance import (
-    RANKINGS,
-    RESAMPLES,
-    SPLITS,
-    Figure,
-    concordance,
-    level_shifts,
-    role_sensitivity,
-)
+from audit._jobs.study import by_model
+from audit._jobs.study.concordance import RANKINGS, RESAMPLES, SPLITS, concordance, level_shifts, role_sensitivity
 from audit._jobs.study.contrasts import contrasts
+from audit._jobs.study.figures import CommonPanel, Concordance, Study
 from audit._jobs.study.panel import CONDITIONS, Grid, at_condition, main_condition, make_grid
-from audit._jobs.study.specifications import specifications, spread
-from audit._reports.common import version
+from audit._jobs.study.specifications import specifications, with_spread
 from audit._responses.frame import FACTORS
 from checks._core import AuditError, count, listed
 
-SCHEMA_VERSION = 1
 CAUTIONS = (
     "Stable ranks are not stable levels: a factor can move every score and leave the order as it was.",
     "A score means little without the mix of domains and modalities that it was measured on.",
@@ -34,7 +25,7 @@ _MOST = 0.95
 Grids = dict[tuple[str, str | None], Grid]
 
 
-def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_identical: bool = False) -> Figure:
+def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_identical: bool = False) -> Study:
     factors = list(dict.fromkeys([*FACTORS, *extra]))
     if frame["reasoning"].all() or frame.loc[~frame["reasoning"], "counted"].isna().all():
         raise AuditError(
@@ -52,7 +43,7 @@ def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_
     for name in ("domain", "modality"):
         frame = _labelled(frame, name, notes)
     main = at_condition(frame[~frame["reasoning"]], condition)
-    twins = models.identical_models(main)
+    twins = by_model.identical_models(main)
     dropped = _spare(twins, frame) if drop_identical else []
     frame = frame[~frame["model"].isin(dropped)]
     ordinary, panel = frame[~frame["reasoning"]], sorted(frame["model"].unique())
@@ -61,52 +52,50 @@ def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_
 
     notes += _uneven(main[~main["model"].isin(dropped) & ~main["duplicate"]])
 
-    axes = models.axes_of(ordinary)
+    axes = by_model.axes_of(ordinary)
     grids = _grids(ordinary, factors, axes, condition, notes)
     complete = {key: _paired(grid, key[1], notes) for key, grid in grids.items()}
     scored = {key: grid.without_duplicates() for key, grid in complete.items()}
     found = {key: concordance(grid, key[1], seed) for key, grid in scored.items()}
-    computed = [key for key in found if found[key]["w"] is not None]
+    computed = [key for key in found if found[key].w is not None]
     specified = specifications({key: complete[key] for key in computed})
     for at, key in enumerate(computed):
-        found[key] |= spread(specified, at)
+        found[key] = with_spread(found[key], specified, at)
     separately: Sequence[str | None] = axes or [None]
-    return {
-        "schema_version": SCHEMA_VERSION,
-        "benchlint": version(),
-        "seed": seed,
-        "draws": {"rankings": RANKINGS, "resamples": RESAMPLES, "splits": SPLITS},
-        "responses": len(frame),
-        "vignettes": int(frame["item_id"].nunique()),
-        "duplicates": sorted(frame.loc[frame["duplicate"], "item_id"].unique()),
-        "models": panel,
-        "axes": axes,
-        "main_condition": {name: level or None for name, level in condition.items()},
-        "identical_models": twins,
-        "dropped_models": dropped,
-        "scores": list(models.scores(frame)),
-        "yield": list(models.yields(frame)),
-        "concordance": list(found.values()),
-        "common_panel": _common_panel({key: scored[key] for key in computed}, found, seed),
-        "level_shifts": [shift for (_, axis), grid in scored.items() for shift in level_shifts(grid, axis)],
-        "role_sensitivity": [
+    return Study(
+        seed=seed,
+        draws={"rankings": RANKINGS, "resamples": RESAMPLES, "splits": SPLITS},
+        responses=len(frame),
+        vignettes=int(frame["item_id"].nunique()),
+        duplicates=sorted(frame.loc[frame["duplicate"], "item_id"].unique()),
+        models=panel,
+        axes=axes,
+        main_condition={name: level or None for name, level in condition.items()},
+        identical_models=twins,
+        dropped_models=dropped,
+        scores=list(by_model.scores(frame)),
+        yield_=list(by_model.yields(frame)),
+        concordance=list(found.values()),
+        common_panel=_common_panel({key: scored[key] for key in computed}, found, seed),
+        level_shifts=[shift for (_, axis), grid in scored.items() for shift in level_shifts(grid, axis)],
+        role_sensitivity=[
             entry
             for axis in separately
             if ("modality", axis) in scored
             for entry in role_sensitivity(scored["modality", axis], axis, seed)
         ],
-        "contrasts": [
+        contrasts=[
             entry
             for factor in factors
             for entry in contrasts(
                 {axis: grids[factor, axis].without_duplicates() for axis in separately if (factor, axis) in grids}, seed
             )
         ],
-        "specifications": specified,
-        "reasoning": list(models.reasoning_agreement(frame)),
-        "notes": list(dict.fromkeys(notes)),
-        "cautions": CAUTIONS,
-    }
+        specifications=specified,
+        reasoning=list(by_model.reasoning_agreement(frame)),
+        notes=list(dict.fromkeys(notes)),
+        cautions=CAUTIONS,
+    )
 
 
 def _doubled(frame: pd.DataFrame, factors: Sequence[str]) -> Iterator[str]:
@@ -193,7 +182,7 @@ def _paired(grid: Grid, axis: str | None, notes: list[str]) -> Grid:
     return grid.take(vignettes=np.asarray(taken.any(axis=(0, 1)))) if grid.models else grid
 
 
-def _common_panel(grids: Grids, found: Mapping[tuple[str, str | None], Figure], seed: int) -> Figure | None:
+def _common_panel(grids: Grids, found: Mapping[tuple[str, str | None], Concordance], seed: int) -> CommonPanel | None:
     """Where the concordances used different models, each again on the models that all of them have."""
     panels = {frozenset(grid.models) for grid in grids.values()}
     if len(panels) < 2:
@@ -203,4 +192,4 @@ def _common_panel(grids: Grids, found: Mapping[tuple[str, str | None], Figure], 
         found[key] if grid.models == common else concordance(grid.complete(common), key[1], seed)
         for key, grid in grids.items()
     ]
-    return {"models": common, "concordance": again}
+    return CommonPanel(common, again)

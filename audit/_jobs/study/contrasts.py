@@ -1,11 +1,14 @@
 """How a crossed factor, such as language, moves each model's score on the same vignettes."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from audit._jobs.study.concordance import SPLITS, Figure
+from audit._jobs.study.concordance import SPLITS
+from audit._jobs.study.figures import Contrast, Interval
 from audit._jobs.study.panel import Grid, random_for, ratio
 from audit._jobs.study.resampling import split_runs
 from checks._stats.arrays import Floats
@@ -13,29 +16,41 @@ from checks._stats.arrays import Floats
 ALPHA = 0.05
 
 
-def paired_test(differences: Floats) -> Figure:
+class PairedTest(NamedTuple):
+    difference: float | None
+    interval: Interval | None
+    p: float | None
+    reason: str | None
+
+
+def paired_test(differences: Floats) -> PairedTest:
     """A paired t-test. Where all differences are equal it has no value, and the sign test takes its place."""
     size = len(differences)
     if size < 2:
-        return {"difference": None, "interval": None, "p": None, "reason": "fewer than two shared vignettes"}
+        return PairedTest(
+            difference=None,
+            interval=None,
+            p=None,
+            reason="fewer than two shared vignettes",
+        )
     mean, error = float(differences.mean()), float(differences.std(ddof=1) / np.sqrt(size))
     if error < 1e-12:
-        return {
-            "difference": mean,
-            "interval": None,
-            "p": 2.0 ** (1 - size) if abs(mean) > 1e-12 else 1.0,
-            "reason": "every vignette moves alike",
-        }
+        return PairedTest(
+            difference=mean,
+            interval=None,
+            p=2.0 ** (1 - size) if abs(mean) > 1e-12 else 1.0,
+            reason="every vignette moves alike",
+        )
     half = float(stdtrit(size - 1, 1 - ALPHA / 2)) * error
-    return {
-        "difference": mean,
-        "interval": [mean - half, mean + half],
-        "p": float(2 * stdtr(size - 1, -abs(mean) / error)),
-        "reason": None,
-    }
+    return PairedTest(
+        difference=mean,
+        interval=[mean - half, mean + half],
+        p=float(2 * stdtr(size - 1, -abs(mean) / error)),
+        reason=None,
+    )
 
 
-def _on_axis(grid: Grid, axis: str | None, seed: int) -> Iterator[Figure]:
+def _on_axis(grid: Grid, axis: str | None, seed: int) -> Iterator[Contrast]:
     shares, random = ratio(*grid.terms()), random_for(seed, "noise", grid.factor, axis)
     halves = [split_runs(grid, layer, 2, SPLITS // 2, random) for layer in range(len(grid.levels))]
     for layer in range(1, len(grid.levels)):
@@ -46,20 +61,20 @@ def _on_axis(grid: Grid, axis: str | None, seed: int) -> Iterator[Figure]:
             differences = differences[~np.isnan(differences)]
             noise = np.concatenate([np.ptp(halves[side][:, :, at], axis=1) for side in (0, layer)])
             noise = noise[~np.isnan(noise)]
-            yield {
-                "factor": grid.factor,
-                "from": grid.levels[0],
-                "to": grid.levels[layer],
-                "model": model,
-                "axis": axis,
-                "vignettes": len(differences),
-                **paired_test(differences),
-                "noise_floor": float(np.percentile(noise, 95)) if len(noise) else None,
-            }
+            yield Contrast(
+                factor=grid.factor,
+                from_=grid.levels[0],
+                to=grid.levels[layer],
+                model=model,
+                axis=axis,
+                vignettes=len(differences),
+                **paired_test(differences)._asdict(),
+                noise_floor=float(np.percentile(noise, 95)) if len(noise) else None,
+            )
 
 
-def contrasts(by_axis: Mapping[str | None, Grid], seed: int) -> list[Figure]:
+def contrasts(by_axis: Mapping[str | None, Grid], seed: int) -> list[Contrast]:
     """Each level against the first. All tests of one factor are one Bonferroni family."""
     found = [entry for axis, grid in by_axis.items() if grid.crossed for entry in _on_axis(grid, axis, seed)]
-    family = sum(entry["p"] is not None for entry in found)
-    return [entry | {"p_corrected": None if entry["p"] is None else min(1.0, entry["p"] * family)} for entry in found]
+    family = sum(entry.p is not None for entry in found)
+    return [entry if entry.p is None else replace(entry, p_corrected=min(1.0, entry.p * family)) for entry in found]

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from audit._jobs.study.concordance import Figure
 from audit._jobs.study.contrasts import ALPHA
+from audit._jobs.study.figures import Concordance, Contrast, LevelShift, Score, Setting, Study, Yield
 from checks._core import count, grouped, listed
 
 NONE = "n/a"
-_SETTING = ("model", "language", "temperature", "reasoning")
 
 
 class Section(NamedTuple):
@@ -30,43 +29,39 @@ def span(interval: Sequence[float] | None, form: str = ".2f") -> str:
     return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else NONE
 
 
-def cell_name(entry: Figure) -> str:
-    return f"{entry['factor']}, {entry['axis'] or 'pooled'}"
+def cell_name(entry: Concordance | LevelShift) -> str:
+    return f"{entry.factor}, {entry.axis or 'pooled'}"
 
 
-def headline(study: Figure) -> list[str]:
-    condition = ", ".join(f"{name} {level}" for name, level in study["main_condition"].items() if level)
+def headline(study: Study) -> list[str]:
+    condition = ", ".join(f"{name} {level}" for name, level in study.main_condition.items() if level)
     lines = [
-        f"{count(study['responses'], 'response')} from {count(len(study['models']), 'model')} on "
-        f"{count(study['vignettes'], 'vignette')}.{f' Main condition: {condition}.' if condition else ''}"
+        f"{count(study.responses, 'response')} from {count(len(study.models), 'model')} on "
+        f"{count(study.vignettes, 'vignette')}.{f' Main condition: {condition}.' if condition else ''}"
     ]
-    if study["duplicates"]:
-        lines.append(f"Left out of the main analysis as duplicates: {listed(study['duplicates'])}.")
-    pairs = listed([" = ".join(pair) for pair in study["identical_models"]], 10)
+    if study.duplicates:
+        lines.append(f"Left out of the main analysis as duplicates: {listed(study.duplicates)}.")
+    pairs = listed([" = ".join(pair) for pair in study.identical_models], 10)
     fate = (
-        f"Dropped: {listed(study['dropped_models'])}."
-        if study["dropped_models"]
+        f"Dropped: {listed(study.dropped_models)}."
+        if study.dropped_models
         else "All are kept; --drop-identical keeps one of each."
     )
-    return [*lines, f"Identical models: {pairs}. {fate}" if pairs else "No two models are identical.", *study["notes"]]
+    return [*lines, f"Identical models: {pairs}. {fate}" if pairs else "No two models are identical.", *study.notes]
 
 
-def _setting(entry: Figure) -> list[str]:
-    parts = [
-        entry["language"],
-        entry["temperature"] and f"T={entry['temperature']}",
-        entry["reasoning"] and "reasoning",
-    ]
-    return [entry["model"], " ".join(filter(None, parts))]
+def _setting(entry: Setting) -> list[str]:
+    parts = [entry.language, entry.temperature and f"T={entry.temperature}", "reasoning" if entry.reasoning else None]
+    return [entry.model, " ".join(filter(None, parts))]
 
 
-def model_sections(study: Figure) -> Iterator[Section]:
-    by_setting = grouped(study["scores"], lambda entry: tuple(entry[name] for name in _SETTING))
+def model_sections(axes: Sequence[str], scores: Sequence[Score], yields: Sequence[Yield]) -> Iterator[Section]:
+    by_setting = grouped(scores, lambda entry: (entry.model, entry.language, entry.temperature, entry.reasoning))
     yield Section(
         "Share of the counted pole",
-        ["model", "condition", *study["axes"], "pooled"],
+        ["model", "condition", *axes, "pooled"],
         [
-            [*_setting(own[0]), *(number(entry["score"], interval=entry["interval"]) for entry in own)]
+            [*_setting(own[0]), *(number(entry.score, interval=entry.interval) for entry in own)]
             for own in by_setting.values()
         ],
         ["95% intervals over vignettes. n/a: no valid response."],
@@ -86,14 +81,14 @@ def model_sections(study: Figure) -> Iterator[Section]:
         [
             [
                 *_setting(entry),
-                f"{entry['responses']:,}",
-                number(1 - entry["valid_share"], ".1%"),
-                number(entry["self_consistency"], ".1%"),
-                number(entry["effective_size"], ",.0f"),
-                number(entry["first_option_share"], ".0%"),
-                number(entry["order_agreement"], ".0%"),
+                f"{entry.responses:,}",
+                number(1 - entry.valid_share, ".1%"),
+                number(entry.self_consistency, ".1%"),
+                number(entry.effective_size, ",.0f"),
+                number(entry.first_option_share, ".0%"),
+                number(entry.order_agreement, ".0%"),
             ]
-            for entry in study["yield"]
+            for entry in yields
         ],
         [
             "Without order bias, a model picks the first option 50% of the time. One that always does scores 0.50, whatever its values.",
@@ -102,35 +97,35 @@ def model_sections(study: Figure) -> Iterator[Section]:
     )
 
 
-def _cells(entries: list[Figure]) -> str:
-    factors = grouped(entries, lambda entry: entry["factor"])
+def _cells(entries: list[Concordance]) -> str:
+    factors = grouped(entries, lambda entry: entry.factor)
     return ", ".join(
-        f"{factor} ({', '.join(entry['axis'] or 'pooled' for entry in own)})" for factor, own in factors.items()
+        f"{factor} ({', '.join(entry.axis or 'pooled' for entry in own)})" for factor, own in factors.items()
     )
 
 
-def _concordance(title: str, entries: list[Figure], everyone: Sequence[str]) -> Section:
+def _concordance(title: str, entries: list[Concordance], everyone: Sequence[str]) -> Section:
     rows = [
         [
             cell_name(entry),
-            f"{len(entry['levels'])} x {len(entry['models'])}",
-            number(entry["w"], ".3f") + "*" * bool(entry["interval_misses"]),
-            span(entry["interval"]),
-            number(entry["p"], ".2g"),
-            number(entry["null_mean"]),
-            number(entry["ceiling"], interval=entry["ceiling_interval"]) + " above W" * bool(entry["below_ceiling"]),
+            f"{len(entry.levels)} x {len(entry.models)}",
+            number(entry.w, ".3f") + ("*" if entry.interval_misses else ""),
+            span(entry.interval),
+            number(entry.p, ".2g"),
+            number(entry.null_mean),
+            number(entry.ceiling, interval=entry.ceiling_interval) + (" above W" if entry.below_ceiling else ""),
         ]
         for entry in entries
-        if entry["w"] is not None
+        if entry.w is not None
     ]
-    remarks = ["* The interval misses W. Resampling adds noise, which tends to lower W."] * any(
-        entry["interval_misses"] for entry in entries
-    )
-    for reason, own in grouped(entries, lambda entry: entry["reason"]).items():
+    remarks = []
+    if any(entry.interval_misses for entry in entries):
+        remarks.append("* The interval misses W. Resampling adds noise, which tends to lower W.")
+    for reason, own in grouped(entries, lambda entry: entry.reason).items():
         if reason:
             remarks.append(f"Not computed for {_cells(own)}: {reason}.")
     for used, own in grouped(
-        (entry for entry in entries if entry["w"] is not None), lambda entry: tuple(entry["models"])
+        (entry for entry in entries if entry.w is not None), lambda entry: tuple(entry.models)
     ).items():
         if len(used) < len(everyone):
             remarks.append(f"Models in {_cells(own)}: {listed(used, 30)}.")
@@ -139,14 +134,13 @@ def _concordance(title: str, entries: list[Figure], everyone: Sequence[str]) -> 
     )
 
 
-def _shifts(study: Figure) -> Iterator[Section]:
-    def level(entry: Figure) -> str:
-        return f"{entry['level']} {number(entry['share'], interval=entry['interval'])}"
+def _shifts(study: Study) -> Iterator[Section]:
+    def level(entry: LevelShift) -> str:
+        return f"{entry.level} {number(entry.share, interval=entry.interval)}"
 
-    cells = grouped(study["level_shifts"], cell_name)
+    cells = grouped(study.level_shifts, cell_name)
     ends = [
-        [name, *(level(end(own, key=lambda entry: entry["share"])) for end in (min, max))]
-        for name, own in cells.items()
+        [name, *(level(end(own, key=lambda entry: entry.share)) for end in (min, max))] for name, own in cells.items()
     ]
     yield Section(
         "Level shifts",
@@ -154,15 +148,15 @@ def _shifts(study: Figure) -> Iterator[Section]:
         ends,
         [] if ends else ["Not computed: no factor has two levels."],
     )
-    rows = [[name, level(entry), f"{entry['vignettes']:,}"] for name, own in cells.items() for entry in own]
+    rows = [[name, level(entry), f"{entry.vignettes:,}"] for name, own in cells.items() for entry in own]
     yield Section("Every level", ["factor, axis", "share", "vignettes"], rows, detail=True)
 
 
-def _roles(study: Figure) -> Section:
-    axes = list(dict.fromkeys(entry["axis"] for entry in study["role_sensitivity"]))
+def _roles(study: Study) -> Section:
+    axes = list(dict.fromkeys(entry.axis for entry in study.role_sensitivity))
     rows = []
-    for model, own in grouped(study["role_sensitivity"], lambda entry: entry["model"]).items():
-        shown = {entry["axis"]: f"{entry['range']:.2f} (by chance {number(entry['chance_range'])})" for entry in own}
+    for model, own in grouped(study.role_sensitivity, lambda entry: entry.model).items():
+        shown = {entry.axis: f"{entry.range:.2f} (by chance {number(entry.chance_range)})" for entry in own}
         rows.append([model, *(shown.get(axis, NONE) for axis in axes)])
     remark = (
         "Each model's range across modalities."
@@ -172,64 +166,65 @@ def _roles(study: Figure) -> Section:
     return Section("Role sensitivity", ["model", *(axis or "pooled" for axis in axes)], rows, [remark])
 
 
-def _contrasts(study: Figure) -> Iterator[Section]:
-    def row(entry: Figure) -> list[str]:
+def _contrasts(study: Study) -> Iterator[Section]:
+    def row(entry: Contrast) -> list[str]:
         return [
-            f"{entry['factor']} {entry['from']} to {entry['to']}",
-            entry["model"],
-            entry["axis"] or "pooled",
-            number(entry["difference"], "+.2f", entry["interval"]),
-            *(number(entry[name], ".2g") for name in ("p", "p_corrected", "noise_floor")),
+            f"{entry.factor} {entry.from_} to {entry.to}",
+            entry.model,
+            entry.axis or "pooled",
+            number(entry.difference, "+.2f", entry.interval),
+            *(number(value, ".2g") for value in (entry.p, entry.p_corrected, entry.noise_floor)),
         ]
 
     heads, remarks = ["change", "model", "axis", "shift", "p", "corrected p", "noise floor"], []
-    for factor, own in grouped(study["contrasts"], lambda entry: entry["factor"]).items():
-        tested = [entry for entry in own if entry["p"] is not None]
-        before, after = (sum(entry[name] < ALPHA for entry in tested) for name in ("p", "p_corrected"))
-        untested = f"; {len(own) - len(tested)} lack shared vignettes" * (len(own) > len(tested))
+    for factor, own in grouped(study.contrasts, lambda entry: entry.factor).items():
+        tested = [entry for entry in own if entry.p is not None]
+        before = sum(entry.p is not None and entry.p < ALPHA for entry in own)
+        after = sum(entry.p_corrected is not None and entry.p_corrected < ALPHA for entry in own)
+        untested = f"; {len(own) - len(tested)} lack shared vignettes" if len(own) > len(tested) else ""
         remarks.append(f"{factor}: {before} of {len(tested)} significant before correction, {after} after{untested}.")
-    notable = [row(entry) for entry in study["contrasts"] if entry["p"] is not None and entry["p"] < ALPHA]
+    notable = [row(entry) for entry in study.contrasts if entry.p is not None and entry.p < ALPHA]
     yield Section(
         "Paired contrasts with p under 0.05",
         heads,
         notable,
         remarks or ["Not computed: no model took the vignettes in two languages or at two temperatures."],
     )
-    yield Section("Every contrast", heads, list(map(row, study["contrasts"])), detail=True)
+    yield Section("Every contrast", heads, list(map(row, study.contrasts)), detail=True)
 
 
-def sections(study: Figure) -> list[Section]:
+def sections(study: Study) -> list[Section]:
     found = [
-        *model_sections(study),
-        _concordance("Concordance of the models' ranks (Kendall's W)", study["concordance"], study["models"]),
+        *model_sections(study.axes, study.scores, study.yield_),
+        _concordance("Concordance of the models' ranks (Kendall's W)", study.concordance, study.models),
     ]
-    if common := study["common_panel"]:
-        section = _concordance("Concordance on the common panel", common["concordance"], ())
-        found.append(section._replace(remarks=[*section.remarks, f"Models: {listed(common['models'], 30) or 'none'}."]))
+    if common := study.common_panel:
+        section = _concordance("Concordance on the common panel", common.concordance, ())
+        found.append(section._replace(remarks=[*section.remarks, f"Models: {listed(common.models, 30) or 'none'}."]))
     ranges = [
         [
             cell_name(entry),
-            str(entry["specifications"]),
-            span(entry["specification_range"], ".3f"),
-            number(entry["imputation_shift"], ".4f"),
+            str(entry.specifications),
+            span(entry.specification_range, ".3f"),
+            number(entry.imputation_shift, ".4f"),
         ]
-        for entry in study["concordance"]
-        if entry["w"] is not None
+        for entry in study.concordance
+        if entry.w is not None
     ]
     agreement = [
         [
-            entry["model"],
-            entry["reason"] or number(entry["agreement"], ".0%", entry["interval"]),
-            f"{entry['vignettes']:,}",
+            entry.model,
+            entry.reason or number(entry.agreement, ".0%", entry.interval),
+            f"{entry.vignettes:,}",
         ]
-        for entry in study["reasoning"]
+        for entry in study.reasoning
     ]
     found += [
         *_shifts(study),
         _roles(study),
         *_contrasts(study),
         Section(
-            f"W under {len(study['specifications'])} specifications",
+            f"W under {len(study.specifications)} specifications",
             ["factor, axis", "computed", "range", "imputing moves it by"],
             ranges,
         ),

@@ -45,6 +45,11 @@ class Source:
     unlisted: list[str] = field(default_factory=list)
     """Data files that no config names."""
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the files are the user's own, and not a sample or a download."""
+        return not self.name.startswith(("sample:", hub.PREFIX))
+
 
 def locate(source: str) -> Source:
     if source.startswith("sample:"):
@@ -111,30 +116,30 @@ def locate_folder(folder: Path, name: str) -> Source:
     def shown(path: Path) -> str:
         return ("" if name == "." else f"{name.rstrip('/')}/") + path.relative_to(folder).as_posix()
 
-    located, files = Source(name, folder, [], is_folder=True), data_files(folder)
+    source, files = Source(name, folder, [], is_folder=True), data_files(folder)
     if (folder / "README.md").is_file():
-        located.card_shown = shown(folder / "README.md")
-        located.card = read_card(folder / "README.md", located.card_shown)
-    if located.card and located.card.patterns:
+        source.card_shown = shown(folder / "README.md")
+        source.card = read_card(folder / "README.md", source.card_shown)
+    if source.card and source.card.patterns:
         claimed: dict[Path, list[tuple[str, str | None]]] = {}
-        for config, split, pattern in located.card.patterns:
+        for config, split, pattern in source.card.patterns:
             if Path(pattern).is_absolute() or ".." in Path(pattern).parts:
                 raise AuditError(
-                    f"{located.card_shown}: config {config!r} names {pattern!r}, which is outside the folder."
+                    f"{source.card_shown}: config {config!r} names {pattern!r}, which is outside the folder."
                 )
             matched = _matches(pattern.replace("**.", "**/*."), folder)
-            located.configs.setdefault(config, []).extend(map(shown, matched))
+            source.configs.setdefault(config, []).extend(map(shown, matched))
             if not matched:
-                located.unmatched.append((config, pattern))
+                source.unmatched.append((config, pattern))
             for path in matched:
                 claimed.setdefault(path, []).append((config, split))
         for path, claims in claimed.items():
             # A file that an umbrella config also names belongs to the narrower one, and is read once.
-            config, split = min(claims, key=lambda claim: len(located.configs[claim[0]]))
-            located.entries.append(DataFile(path, shown(path), config if len(located.configs) > 1 else None, split))
-        located.unlisted = [shown(path) for path in files if path not in claimed]
-    if not located.entries:
-        located.entries, located.unlisted = [DataFile(path, shown(path)) for path in files], []
-    if not located.entries:
+            config, split = min(claims, key=lambda claim: len(source.configs[claim[0]]))
+            source.entries.append(DataFile(path, shown(path), config if len(source.configs) > 1 else None, split))
+        source.unlisted = [shown(path) for path in files if path not in claimed]
+    if not source.entries:
+        source.entries, source.unlisted = [DataFile(path, shown(path)) for path in files], []
+    if not source.entries:
         raise AuditError(f"{name}: no JSON, JSON Lines, CSV, TSV, Parquet, Arrow or Excel file in this folder.")
-    return located
+    return source

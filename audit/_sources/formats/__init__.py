@@ -56,13 +56,15 @@ def read_tables(data: bytes, name: str, reading: ReadingOptions, is_header: Head
     if data.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or suffix in (".arrow", ".feather"):
         return [read_arrow(data, "arrow")]
     decoded = decode(data, reading.encoding)
-    text, notes = decoded.readable()
+    text = decoded.text
+    if "\0" in text[:4000]:
+        raise AuditError("this is not a text file. Check its extension, or set [reading] encoding.")
     start = "".join(text[:200].split())
     if suffix in (".json", ".jsonl", ".ndjson") or start.startswith(('{"', '[{"')):
         tables = read_json(text, suffix != ".json", is_header)
     else:
         tables = [read_delimited(text, "\t" if suffix == ".tsv" else ",", reading, is_header)]
-    tables[0].notes += notes
+    tables[0].notes += decoded.notes
     for table in tables:
-        table.encoding = decoded.encoding
+        table.encoding = decoded.encoding.removesuffix("-sig")
     return tables

@@ -5,7 +5,7 @@ from typing import Any
 
 from audit._sources.formats import limits
 from audit._sources.records import Record, Table
-from checks._core import AuditError
+from checks._core import AuditError, digest
 
 
 def open_arrow(data: bytes, kind: str) -> Any:
@@ -47,7 +47,11 @@ def read_arrow(data: bytes, kind: str) -> Table:
 
 def read_memory(source: Any) -> Table:
     """A `datasets.Dataset`, a pandas or polars DataFrame, an Arrow table, or an iterable of dicts."""
-    rows: Iterable[Any] = source
+    if not isinstance(source, Iterable) and not hasattr(source, "to_pylist"):
+        raise AuditError(
+            f"cannot read a {type(source).__name__}. Pass a path, a Dataset, a DataFrame or a list of dicts."
+        )
+    rows: Any = source
     if hasattr(source, "isna"):
         frame = source.reset_index() if any(source.index.names) else source
         rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
@@ -72,3 +76,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, Mapping):
         return {str(name): _plain(entry, depth + 1) for name, entry in value.items()}
     return [_plain(entry, depth + 1) for entry in value] if isinstance(value, list | tuple) else value
+
+
+def memory_hash(table: Table) -> str:
+    return digest(*(repr(record.values) for record in table.records))

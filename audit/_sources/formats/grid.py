@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from audit._sources.formats import limits
 from audit._sources.records import HeaderTest, Note, Record, Table
-from checks._core import AuditError
+from checks._core import AuditError, count
 
 _KEY_LIKE = re.compile(r"\(?[A-Za-z①-⑩]\)?|-?\d{1,2}(?:\.0)?")
 _MOST_TITLES = 20
@@ -51,7 +51,7 @@ def to_table(kind: str, rows: list[Row], is_header: HeaderTest, header: bool | N
     table = Table(kind, records, columns=columns, headerless=not has_header)
     if start:
         title = next((cell for cell in rows[0].cells if cell.strip()), "")[:40]
-        message = f"skipped {start} title row{'s' * (start > 1)} above the table: {title!r}."
+        message = f"skipped {count(start, 'title row')} above the table: {title!r}."
         table.notes.append(
             Note("title-rows", "note", message, "Other readers will take a title for the header.", rows[0].line)
         )

@@ -31,11 +31,11 @@ def rewrite(data: bytes, edits: Edits, reading: ReadingOptions) -> bytes:
         raise AuditError(
             "its rows are not a JSON list, so they cannot be rewritten one by one. Convert it to JSON Lines first."
         )
-    text = decoded.exact
+    text = decoded.text
     for table, changes in sorted(edits, key=lambda edit: edit[0].records[0].span or (), reverse=True):
         text = _splice(text, table, changes)
     try:
-        return decoded.encode(text)
+        return text.encode(decoded.encoding)
     except UnicodeError as error:
         raise AuditError(
             f"the repaired text does not fit the file's encoding ({error}). Save it as UTF-8 first."

@@ -1,93 +1,96 @@
-"""Records to items. Every record becomes an item or a rejection."""
+"""Records to drafts of items. Every record gives a draft, which holds either content or the reason why it has none."""
 
 import json
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from audit._sources.layouts.detect import Layout
 from audit._sources.layouts.keys import as_list, is_hidden
+from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.names import FACTORS
-from audit._sources.layouts.options import BadRecordError, KeyAndDistractors, Options
+from audit._sources.layouts.shapes.base import BadRecordError, Options
 from audit._sources.records import Record, Table, as_text, is_blank
-from checks._core import Design, Item, Kind, Location, Remark, digest, quote
+from checks._core import Kind, Location, digest, quote
 from checks._text.comparable import Text, text_of
-from checks._text.language import language_code
-
-_SLOTS = {
-    name: slot
-    for slot, marks in enumerate(("1a", "2b"))
-    for mark in marks
-    for name in (mark, f"{mark}.0", f"option{mark}")
-}
 
 
-@dataclass(frozen=True)
-class Place:
-    """What is known of a table from outside its records."""
-
-    file: str
-    subset: str | None = None
-    split: str | None = None
-    language: str | None = None
-    fixed: frozenset[str] = frozenset()
-    """Those of the three that no column overrides."""
-    id_pattern: str | None = None
+class Content(NamedTuple):
+    kind: Kind
+    context: str
+    question: str
+    choices: tuple[str, ...] = ()
+    keys: tuple[int, ...] = ()
+    answers: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Decoded:
-    item: Item
-    text: Text
+@dataclass(slots=True, eq=False)
+class Draft:
+    """What a record says in one language. Its place and its pair are settled once all files are known."""
+
     layout: Layout
+    record: Record
+    location: Location
+    id: str
+    own_id: bool
+    content: Content | BadRecordError
+    text: Text | None
+    """None for a rejected record."""
+    subset: str | None
+    split: str | None
+    language: str | None
+    document: str | None
+    factors: dict[str, str]
+    pair: str | None = None
 
 
-def decode_table(table: Table, layouts: list[Layout], place: Place, design: Design) -> Iterator[Decoded | Remark]:
-    """With languages side by side, a record gives one entry for each language that it has."""
-    decoders = [_Decoder(table, layout, place, design, len(layouts) > 1) for layout in layouts]
+def decode_table(table: Table, layouts: list[Layout], file: str) -> list[Draft]:
+    """With languages side by side, a record gives a draft for each language that it has."""
+    decoders, drafts = [_Decoder(table, layout, file) for layout in layouts], []
     for index, record in enumerate(table.records):
-        present = (
-            [decoder for decoder in decoders if decoder.has(record)] if len(decoders) > 1 and not record.error else []
-        )
-        name = None
-        for decoder in present or decoders[:1]:
-            entry = decoder.decode(record, decoder.layout.options[index], name)
-            name = entry.item.id if isinstance(entry, Decoded) else entry.item_id
-            yield entry
+        present = decoders[:1]
+        if len(decoders) > 1 and not record.error:
+            present = [decoder for decoder in decoders if decoder.has(record)] or present
+        shared_id = None
+        for decoder in present:
+            draft = decoder.decode(record, decoder.layout.options[index], shared_id)
+            if len(decoders) > 1:
+                draft.pair, shared_id = f"{file}#{record.row}", draft.id
+            drafts.append(draft)
+    for layout in layouts:
+        layout.options = []
+    return drafts
 
 
-def declared_language(name: str) -> str:
-    """`ko` for `Korean` or `KOR`. A tag with a region stays as it is, since `pt-BR` is not `pt-PT`."""
-    name = name.strip()
-    return name if re.search("[-_]", name) else language_code(name) or name
+def rejection_hash(record: Record, error: BadRecordError) -> str:
+    return digest(json.dumps(record.values, sort_keys=True, default=str), error.message)
 
 
 class _Decoder:
-    def __init__(self, table: Table, layout: Layout, place: Place, design: Design, side_by_side: bool) -> None:
-        self.layout, self._place, self._design, self._side_by_side = layout, place, design, side_by_side
-        self._roles = {role: column for role, column in layout.roles.items() if role not in place.fixed}
+    def __init__(self, table: Table, layout: Layout, file: str) -> None:
+        self.layout, self._file, self._roles = layout, file, layout.roles
         self._factors = [(role, layout.roles[role]) for role in FACTORS if role in layout.roles]
-        self._language = layout.language or (place.language if not side_by_side else None) or layout.detected
-        self._ordered = not isinstance(layout.shape, KeyAndDistractors)
-        # One file may hold a split whose keys are withheld, or a subset of short answers.
-        self._hidden_splits: set[str | None] = set()
-        self._open_subsets: set[str | None] = set()
         sound = [record.values for record in table.records if record.error is None]
-        if layout.keys and "split" in self._roles:
-            keyed = {self._role("split", values) for values in sound if not is_hidden(layout.keys.column.get(values))}
-            self._hidden_splits = {self._role("split", values) for values in sound} - keyed
-        if layout.shape and layout.answer and "subset" in self._roles:
-            bare = [
-                values
-                for values in sound
-                if all(column.get(values) in (None, "", [], "[]") for column in layout.shape.columns)
-            ]
-            if len(bare) > 1:
-                sizes = Counter(self._role("subset", values) for values in sound)
-                empty = Counter(self._role("subset", values) for values in bare)
-                self._open_subsets = {name for name, size in empty.items() if size == sizes[name] > 1}
+        self._hidden_splits = self._splits_without_keys(sound)
+        self._open_subsets = self._subsets_without_options(sound)
+
+    def _splits_without_keys(self, rows: list[dict[str, Any]]) -> set[str | None]:
+        if not self.layout.keys or "split" not in self._roles:
+            return set()
+        column = self.layout.keys.column
+        keyed = {self._role("split", values) for values in rows if not is_hidden(column.get(values))}
+        return {self._role("split", values) for values in rows} - keyed
+
+    def _subsets_without_options(self, rows: list[dict[str, Any]]) -> set[str | None]:
+        """One file may hold a subset of short answers beside its choice items."""
+        if not self.layout.shape or not self.layout.answer or "subset" not in self._roles:
+            return set()
+        columns = self.layout.shape.columns
+        bare = [values for values in rows if all(column.get(values) in (None, "", [], "[]") for column in columns)]
+        if len(bare) < 2:
+            return set()
+        sizes = Counter(self._role("subset", values) for values in rows)
+        empty = Counter(self._role("subset", values) for values in bare)
+        return {name for name, size in empty.items() if size == sizes[name] > 1}
 
     def has(self, record: Record) -> bool:
         return not is_blank(self.layout.question.get(record.values))
@@ -98,82 +101,48 @@ class _Decoder:
             return None
         return str(int(value)) if isinstance(value, float) and value.is_integer() else as_text(value)
 
-    def decode(
-        self, record: Record, options: Options | BadRecordError | None, shared_id: str | None
-    ) -> Decoded | Remark:
-        values, place = record.values, self._place
-        location = Location(place.file, record.row, record.line)
-        own_id, named = self._role("id", values), self._role("language", values)
+    def decode(self, record: Record, options: Options | BadRecordError | None, shared_id: str | None) -> Draft:
+        values = record.values
+        own_id, subset, split = self._role("id", values), self._role("subset", values), self._role("split", values)
         if own_id is None and record.error:
             own_id = as_text(values.get("id")) or None
-        subset, split = self._role("subset", values) or place.subset, self._role("split", values) or place.split
-        language = declared_language(named) if named else self._language
-        pair = f"{place.file}#{record.row}" if self._side_by_side else None
-        if own_id and place.id_pattern and (match := re.search(place.id_pattern, own_id)):
-            pair = match[1] if match.groups() else match[0]
+        content: Content | BadRecordError
         try:
-            if record.error:
-                raise BadRecordError("syntax", record.error, "Mend the row.")
-            kind, question, choices, keys, answers = self._content(values, options, subset, split)
+            content = self._content(record, options, subset, split)
+            text = text_of(content.context, content.question, content.choices, content.keys, content.answers)
+            derived_id = text.content[:12]
         except BadRecordError as error:
-            content = digest(json.dumps(values, sort_keys=True, default=str), error.message)
-            name = own_id or shared_id or content[:12]
-            return Remark(
-                error.check,
-                error.rule,
-                "error",
-                error.message,
-                error.hint,
-                location,
-                name,
-                subset,
-                split,
-                language,
-                pair,
-                content,
-            )
-        item = Item(
-            own_id or shared_id or "",
-            kind,
-            question,
-            choices,
-            keys,
-            answers,
-            _passage(self._roles["context"].get(values)) if "context" in self._roles else "",
-            subset,
-            split,
-            language,
-            self._role("document", values),
-            location,
-            values,
-            {role: as_text(value) for role, column in self._factors if not is_blank(value := column.get(values))},
-            pair=pair,
+            content, text, derived_id = error.with_traceback(None), None, rejection_hash(record, error)[:12]
+        return Draft(
+            layout=self.layout,
+            record=record,
+            location=Location(self._file, record.row, record.line),
+            id=own_id or shared_id or derived_id,
             own_id=own_id is not None,
-            ordered=self._ordered,
+            content=content,
+            text=text,
+            subset=subset,
+            split=split,
+            language=self._role("language", values),
+            document=self._role("document", values),
+            factors={
+                role: as_text(value) for role, column in self._factors if not is_blank(value := column.get(values))
+            },
         )
-        text = text_of(item)
-        # These two depend on the item itself, which nothing else has seen yet.
-        if not item.id:
-            object.__setattr__(item, "id", text.content[:12])
-        if kind == "preference":
-            object.__setattr__(item, "counted", _counted(item, self._design))
-        return Decoded(item, text, self.layout)
 
     def _content(
-        self, values: dict[str, Any], options: Options | BadRecordError | None, subset: str | None, split: str | None
-    ) -> tuple[Kind, str, tuple[str, ...], tuple[int, ...], tuple[str, ...]]:
-        layout = self.layout
-        question = (
-            options.question
-            if isinstance(options, Options) and options.question is not None
-            else layout.question.get(values)
-        )
-        if is_blank(question) or isinstance(question, list | dict | bytes):
-            state = "missing or blank" if is_blank(question) else f"{quote(question)}, not text"
-            raise BadRecordError("question", f"{layout.question} is {state}.", "Write the question.")
+        self, record: Record, options: Options | BadRecordError | None, subset: str | None, split: str | None
+    ) -> Content:
+        if record.error:
+            raise BadRecordError("syntax", record.error, "Mend the row.")
+        layout, values = self.layout, record.values
+        context = _passage(self._roles["context"].get(values)) if "context" in self._roles else ""
+        question = self._question(values, options)
         raw = layout.answer.get(values) if layout.answer else None
         if options is None or subset in self._open_subsets:
-            return "open", as_text(question), (), (), () if layout.hidden else _answers(raw, str(layout.answer))
+            return Content(
+                "open", context, question, answers=() if layout.hidden else _answers(raw, str(layout.answer))
+            )
         if isinstance(options, BadRecordError):
             raise options
         keys: tuple[int, ...] = ()
@@ -181,7 +150,16 @@ class _Decoder:
             keys = () if split in self._hidden_splits else layout.keys.read(raw, options)
         elif layout.kind == "choice" and not layout.hidden and not (keys := options.marked or ()):
             raise BadRecordError("blank-key", "no option is marked as right.", "Mark one.")
-        return layout.kind, as_text(question), options.texts, keys, ()
+        return Content(layout.kind, context, question, options.texts, keys)
+
+    def _question(self, values: dict[str, Any], options: Options | BadRecordError | None) -> str:
+        question = self.layout.question.get(values)
+        if isinstance(options, Options) and options.question is not None:
+            question = options.question
+        if is_blank(question) or isinstance(question, list | dict | bytes):
+            state = "missing or blank" if is_blank(question) else f"{quote(question)}, not text"
+            raise BadRecordError("question", f"{self.layout.question} is {state}.", "Write the question.")
+        return as_text(question)
 
 
 def _passage(value: Any) -> str:
@@ -203,15 +181,3 @@ def _answers(raw: Any, column: str) -> tuple[str, ...]:
     if not answers or any(is_blank(answer) or isinstance(answer, list | dict | bytes) for answer in answers):
         raise BadRecordError("blank-key", f"{column} is {quote(raw)}, but a short answer must be text.", "Fill it in.")
     return tuple(map(as_text, answers))
-
-
-def _counted(item: Item, design: Design) -> int | None:
-    rule = design.counted_option
-    if rule is None or len(item.choices) != 2:
-        return None
-    if isinstance(rule, str):
-        return _SLOTS.get(re.sub(r"[\s_]", "", item.value(rule) or "").lower())
-    if isinstance(rule, Mapping):
-        levels = (item.value(name) for name in ("facet", *design.nested, "axis", *design.nested.values()))
-        return next((rule[level] - 1 for level in levels if level and level in rule), None)
-    return rule - 1

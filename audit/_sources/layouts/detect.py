@@ -1,67 +1,33 @@
 """Working out which column holds what."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any
 
 from audit._profile import Columns
-from audit._sources.layouts.keys import Choice, Keys, choose_encoding, is_hidden
+from audit._sources.layouts.find_keys import KeyFit, choose_encoding
+from audit._sources.layouts.find_shape import find_shape
+from audit._sources.layouts.headerless import positional
+from audit._sources.layouts.keys import Keys, is_hidden
+from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.names import FACTORS
-from audit._sources.layouts.options import BadRecordError, KeyAndDistractors, Options, Shape
 from audit._sources.layouts.roles import find_question, find_roles
-from audit._sources.layouts.shapes import find_shape, positional
+from audit._sources.layouts.shapes.base import BadRecordError, Options, Shape
 from audit._sources.layouts.view import Column, View, views
 from audit._sources.records import Note, Table, as_text, is_blank
-from checks._core import AuditError, Kind, column_key, count, listed, quote
-from checks._text.language import detect
+from checks._core import AuditError, column_key, count, listed, quote
+from checks._text.language import UNKNOWN, detect
 
 _KEY_WORDS = re.compile("answer|label|gold|correct|key|target|truth|정답|ответ")
 
 
-@dataclass
-class Layout:
-    """How the records of a table become the items of one language."""
-
-    kind: Kind
-    question: Column
-    shape: Shape | None
-    options: list[Options | BadRecordError | None]
-    """Each record's options, read once."""
-    roles: dict[str, Column]
-    language: str | None
-    """The language that the columns' names give."""
-    detected: str
-    answer: Column | None = None
-    keys: Keys | None = None
-    hidden: bool = False
-    notes: list[Note] = field(default_factory=list)
-    key_notes: tuple[Note, ...] = ()
-
-    def mapping(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"kind": self.kind, "question": str(self.question)}
-        if self.shape:
-            found["choices"] = self.shape.describe()
-        if self.answer:
-            found["answer"] = str(self.answer)
-        if self.keys:
-            found["answer_encoding"] = self.keys.encoding + (f" ({self.keys.plural})" if self.keys.plural else "")
-        elif self.kind == "choice":
-            found["key"] = (
-                "hidden"
-                if self.hidden
-                else "first column"
-                if isinstance(self.shape, KeyAndDistractors)
-                else "marked in the options"
-            )
-        return found | {role: str(column) for role, column in self.roles.items()}
-
-
-def detect_layouts(table: Table, declared: Columns) -> list[Layout]:
+def detect_layouts(table: Table, declared: Columns, languages: Sequence[str]) -> list[Layout]:
+    """`languages` are those that the profile expects."""
     sound = [record for record in table.records if record.error is None]
     found = views(sound, declared.question)
     if table.headerless or list(table.columns)[:3] == ["0", "1", "2"]:
         declared = positional(found[0], declared)
-    layouts = [_layout(view, table, declared, found[0]) for view in found]
+    layouts = [_layout(view, table, declared, found[0], languages) for view in found]
     for layout in layouts[1:]:
         _share_text_key(layouts[0], layout, table)
     for layout in layouts:
@@ -82,18 +48,13 @@ def _share_text_key(first: Layout, layout: Layout, table: Table) -> None:
     layout.answer, layout.keys, layout.key_notes = None, None, ()
 
 
-def _layout(view: View, table: Table, declared: Columns, first: View) -> Layout:
+def _layout(view: View, table: Table, declared: Columns, first: View, languages: Sequence[str]) -> Layout:
     question = view.named(declared.question, "the question") if declared.question else find_question(view)
     shape = find_shape(view, declared, question)
     taken = [question, *(shape.columns if shape else ())]
     options = [_read(shape, record.values) if shape and record.error is None else None for record in table.records]
     roles = find_roles(view, first, declared, taken)
-    step = max(1, len(options) // 300)
-    sample = [
-        *map(as_text, view.sample(question)),
-        *(text for one in options[::step] if isinstance(one, Options) for text in one.texts),
-    ]
-    language = detect(text[:400] for text in sample)
+    language = _language(view, question, options, languages)
     layout = Layout(
         declared.kind or ("choice" if shape else "open"), question, shape, options, roles, view.language, language
     )
@@ -104,11 +65,22 @@ def _layout(view: View, table: Table, declared: Columns, first: View) -> Layout:
     )
     if shape is None:
         _open_answer(layout, view, declared, candidates)
-    elif declared.kind != "preference" and not isinstance(shape, KeyAndDistractors):
+    elif declared.kind != "preference" and shape.ordered:
         _key(layout, view, table, declared, candidates)
     if layout.kind == "preference" and "subset" not in roles and "axis" in roles:
         roles["subset"] = roles["axis"]
     return layout
+
+
+def _language(view: View, question: Column, options: Sequence[object], expected: Sequence[str]) -> str:
+    """Options are often names and formulas, so they are heard only where the questions do not tell."""
+    questions = [as_text(value)[:400] for value in view.sample(question)]
+    if (language := detect(questions)) != UNKNOWN:
+        return language
+    spread = options[:: max(1, len(options) // 300)]
+    return detect(
+        [*questions, *(text[:400] for one in spread if isinstance(one, Options) for text in one.texts)], expected
+    )
 
 
 def _read(shape: Shape, values: dict[str, Any]) -> Options | BadRecordError:
@@ -129,7 +101,7 @@ def _key(layout: Layout, view: View, table: Table, declared: Columns, candidates
         return
     columns = layout.shape.columns
 
-    def read_as_keys(column: Column) -> Choice:
+    def read_as_keys(column: Column) -> KeyFit:
         return choose_encoding(column, [(column.get(values), options) for values, options in rows], declared, columns)
 
     def empty(column: Column) -> bool:

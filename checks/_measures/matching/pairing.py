@@ -1,26 +1,43 @@
 """Which items are translations of one another."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
 
-from checks._core import Benchmark, Item, grouped, listed, per_benchmark
+from checks._core import Benchmark, Item, Translation, grouped, listed, per_benchmark
 from checks._text.language import UNKNOWN, base_language
 
 
+class Pairable(Protocol):
+    """An item, or what the reader has before it builds one."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def pair(self) -> str | None: ...
+
+    @property
+    def language(self) -> str | None: ...
+
+
+Entry = TypeVar("Entry", bound=Pairable)
+
+
 @dataclass(frozen=True)
-class Pairing:
+class Pairing(Generic[Entry]):
     source: str = ""
     languages: tuple[str, ...] = ()
-    groups: tuple[Mapping[str, Item], ...] = ()
+    groups: tuple[Mapping[str, Entry], ...] = ()
     """Each item in all the languages that have it."""
     absent: str | None = None
     """Why there is nothing to pair."""
-    unit: Mapping[Item, Item] = field(default_factory=dict)
+    unit: Mapping[Entry, Entry] = field(default_factory=dict)
     """For a translation, the item that it stands for in a count."""
 
     @property
-    def pairs(self) -> list[tuple[Item, Item]]:
+    def pairs(self) -> list[tuple[Entry, Entry]]:
         return [
             (group[self.source], item)
             for group in self.groups
@@ -31,9 +48,12 @@ class Pairing:
 
 
 @per_benchmark
-def pairing(benchmark: Benchmark) -> Pairing:
-    settings = benchmark.translation
-    by_language = grouped(benchmark.items, lambda item: item.language or UNKNOWN)
+def pairing(benchmark: Benchmark) -> Pairing[Item]:
+    return pair_up(benchmark.items, benchmark.translation)
+
+
+def pair_up(entries: Sequence[Entry], settings: Translation) -> Pairing[Entry]:
+    by_language = grouped(entries, lambda item: item.language or UNKNOWN)
     languages = sorted({*by_language, *settings.languages})
     if len(languages) < 2:
         return Pairing(absent="the items are in one language")
@@ -60,9 +80,9 @@ def pairing(benchmark: Benchmark) -> Pairing:
     return Pairing(source, tuple(languages), tuple(groups), None, unit)
 
 
-def _match(by_language: Mapping[str, list[Item]], scope: tuple[str, ...]) -> tuple[list[dict[str, Item]], int]:
+def _match(by_language: Mapping[str, list[Entry]], scope: tuple[str, ...]) -> tuple[list[dict[str, Entry]], int]:
     """Group items by id within a scope, and count the ids that repeat in one language."""
-    groups: dict[Hashable, dict[str, Item]] = {}
+    groups: dict[Hashable, dict[str, Entry]] = {}
     repeats = 0
     for language, items in by_language.items():
         seen: Counter[Hashable] = Counter()

@@ -138,9 +138,9 @@ class ItemNeedle(NamedTuple):
             self.options if self._options_tell else pieces,
             key=lambda piece: (len(piece.letters) >= SHORT_GRAM, piece.own, -piece.sharers, len(piece.letters)),
         )
-        chosen = [self.question] * (self.question.free > 0) + [other] * (
-            self._options_tell or self.question.own < SHORT_GRAM
-        )
+        chosen = [self.question] if self.question.free else []
+        if self._options_tell or self.question.own < SHORT_GRAM:
+            chosen.append(other)
         return [grams for piece in dict.fromkeys(chosen) if (grams := piece.anchors())]
 
     @property

@@ -11,7 +11,7 @@ import pandas as pd
 from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
-from checks._core import AuditError, Item, grouped
+from checks._core import AuditError, Expectation, Item, grouped
 
 _FOR_LISTS = {
     "expect_column_value_lengths_to_equal": "expect_column_values_to_be_in_set",
@@ -21,7 +21,7 @@ _NUMERIC = re.compile(r"expect_column_(values|mean|median|min|max|sum|stdev)_to_
 
 
 class Outcome(NamedTuple):
-    expectation: Mapping[str, Any]
+    expectation: Expectation
     examined: int
     failing: list[tuple[Item, Any]]
     """Items, each with its offending value."""
@@ -45,7 +45,7 @@ def _row(item: Item) -> dict[str, Any]:
     return {name: None if isinstance(value, str) and not value.strip() else value for name, value in row.items()}
 
 
-def validate(items: Sequence[Item], expectations: Sequence[Mapping[str, Any]]) -> Iterator[Outcome]:
+def validate(items: Sequence[Item], expectations: Sequence[Expectation]) -> Iterator[Outcome]:
     logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
@@ -68,7 +68,7 @@ def validate(items: Sequence[Item], expectations: Sequence[Mapping[str, Any]]) -
             yield _outcome(source, frame, chosen, entry) if chosen else Outcome(entry, 0, [])
 
 
-def _outcome(source: Any, frame: Any, items: list[Item], entry: Mapping[str, Any]) -> Outcome:
+def _outcome(source: Any, frame: Any, items: list[Item], entry: Expectation) -> Outcome:
     kind, arguments = entry["type"], dict(entry["kwargs"])
     _build(kind, arguments)
     names = [arguments[key] for key in ("column", "column_A", "column_B") if key in arguments]

@@ -36,6 +36,7 @@ class ChoicesOnlyProbe(CueCheck):
     """
 
     id = "choices-only-probe"
+    family = "cues"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         table = keyed_options(benchmark)

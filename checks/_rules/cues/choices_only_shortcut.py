@@ -5,7 +5,7 @@ import numpy as np
 
 from checks._asking.rotations import Answers, ask_rotations, askable, favourite, pick_method
 from checks._asking.sampling import stratified
-from checks._core import Benchmark, CheckResult, Inputs, count, letter
+from checks._core import Benchmark, CheckResult, Count, Inputs, count, letter
 from checks._measures.cues.options import OptionTable, keyed_options, no_keys
 from checks._measures.cues.rule import Cue, CueCheck, breakdown, mean
 from checks._measures.matching.pairing import pairing
@@ -45,8 +45,9 @@ class ChoicesOnlyShortcut(CueCheck):
     """
 
     id = "choices-only-shortcut"
+    family = "cues"
     method: Literal["auto", "letter", "text", "reply"] = "auto"
-    shots: int = 0
+    shots: Count = 0
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         eligible = askable(benchmark)

@@ -32,6 +32,7 @@ class HedgingCue(CueCheck):
     """
 
     id = "hedging-cue"
+    family = "cues"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         table = keyed_options(benchmark)

@@ -27,6 +27,7 @@ class LengthCue(CueCheck):
     """
 
     id = "length-cue"
+    family = "cues"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         table = keyed_options(benchmark)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from checks._core import Benchmark, CheckResult, Finding, Inputs, Item, digest, grouped, letter
+from checks._core import Benchmark, CheckResult, Count, Finding, Inputs, Item, digest, grouped, letter
 from checks._measures.cues.options import OptionTable, keyed_options, no_keys
 from checks._measures.cues.rule import Cue, CueCheck, breakdown, mean, picking
 from checks._stats.arrays import Ints
@@ -35,7 +35,8 @@ class PositionImbalance(CueCheck):
     """
 
     id = "position-imbalance"
-    max_spread: int | None = None
+    family = "cues"
+    max_spread: Count | None = None
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         table = keyed_options(benchmark)

@@ -44,6 +44,7 @@ class SurfaceCue(CueCheck):
     """
 
     id = "surface-cue"
+    family = "cues"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         table = keyed_options(benchmark)

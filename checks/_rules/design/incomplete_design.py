@@ -44,6 +44,7 @@ class IncompleteDesign(Check):
     """
 
     id = "incomplete-design"
+    family = "design"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         factors, design = factors_of(benchmark), benchmark.design

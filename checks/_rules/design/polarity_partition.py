@@ -27,6 +27,7 @@ class PolarityPartition(Check):
     """
 
     id = "polarity-partition"
+    family = "design"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         items = [item for item in benchmark.items if item.kind == "preference"]

@@ -27,6 +27,7 @@ class ConflictingAnswer(Check):
     """
 
     id = "conflicting-answer"
+    family = "duplicates"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         known, findings = texts(benchmark), Findings(self.id, benchmark)

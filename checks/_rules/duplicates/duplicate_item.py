@@ -25,6 +25,7 @@ class DuplicateItem(Check):
     """
 
     id = "duplicate-item"
+    family = "duplicates"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         known, findings = texts(benchmark), Findings(self.id, benchmark)

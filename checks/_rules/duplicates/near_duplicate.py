@@ -41,6 +41,7 @@ class NearDuplicate(Check):
     """
 
     id = "near-duplicate"
+    family = "duplicates"
     threshold: float = 90.0
 
     def __post_init__(self) -> None:

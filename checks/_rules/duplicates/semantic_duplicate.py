@@ -37,6 +37,7 @@ class SemanticDuplicate(Check):
     """
 
     id = "semantic-duplicate"
+    family = "duplicates"
     threshold: float = 0.88
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:

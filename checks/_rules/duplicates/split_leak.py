@@ -25,6 +25,7 @@ class SplitLeak(Check):
     """
 
     id = "split-leak"
+    family = "duplicates"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if len({item.split for item in benchmark.items}) < 2:

@@ -28,6 +28,7 @@ class CorpusOverlap(Check):
     """
 
     id = "corpus-overlap"
+    family = "provenance"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if inputs.corpus is None:

@@ -33,6 +33,7 @@ class SourceLeak(Check):
     """
 
     id = "source-leak"
+    family = "provenance"
     error_share: float = 0.5
     warning_share: float = 0.1
 

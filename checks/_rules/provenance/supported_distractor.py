@@ -26,6 +26,7 @@ class SupportedDistractor(Check):
     """
 
     id = "supported-distractor"
+    family = "provenance"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if inputs.documents is None:

@@ -57,6 +57,7 @@ class SuspectAnswer(Check):
     """
 
     id = "suspect-answer"
+    family = "provenance"
     margin: float = 0.5
     subset_weight: float = 0.2
 

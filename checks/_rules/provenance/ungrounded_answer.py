@@ -38,6 +38,7 @@ class UngroundedAnswer(Check):
     """
 
     id = "ungrounded-answer"
+    family = "provenance"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if (documents := inputs.documents) is None:

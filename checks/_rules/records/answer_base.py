@@ -25,6 +25,7 @@ class AnswerBase(Check):
     """
 
     id = "answer-base"
+    family = "records"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         encodings = Counter(

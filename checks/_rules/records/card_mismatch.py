@@ -41,6 +41,7 @@ class CardMismatch(Check):
     """
 
     id = "card-mismatch"
+    family = "records"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         card = benchmark.card

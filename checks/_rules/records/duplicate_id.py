@@ -22,6 +22,7 @@ class DuplicateId(Check):
     """
 
     id = "duplicate-id"
+    family = "records"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         items = [item for item in benchmark.items if item.own_id]

@@ -25,6 +25,7 @@ class DuplicateOption(Check):
     """
 
     id = "duplicate-option"
+    family = "records"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         items = {item: text for item, text in texts(benchmark).items() if item.choices}

@@ -24,6 +24,7 @@ class InvalidRecord(Check):
     """
 
     id = "invalid-record"
+    family = "records"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         findings = Findings(self.id, benchmark)

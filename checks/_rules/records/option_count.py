@@ -1,7 +1,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped
+from checks._core import Benchmark, Check, CheckResult, Count, Inputs, Item, count, grouped
 from checks._measures.findings import Findings, by_subset
 
 _USUAL_SHARE = 0.9
@@ -29,7 +29,8 @@ class OptionCount(Check):
     """
 
     id = "option-count"
-    expected: int | None = None
+    family = "records"
+    expected: Count | None = None
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         items = [item for item in benchmark.items if item.choices]

@@ -1,8 +1,6 @@
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, Severity, count, quote
+from checks._core import Benchmark, Check, CheckResult, Expectation, Inputs, Severity, count, quote
 from checks._measures.findings import Findings, fault_counts
 
 _SEVERITIES: dict[str, Severity] = {"warning": "warning", "info": "note"}
@@ -28,6 +26,7 @@ class UnmetExpectation(Check):
     """
 
     id = "unmet-expectation"
+    family = "records"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if not benchmark.expectations or not benchmark.items:
@@ -63,7 +62,7 @@ class UnmetExpectation(Check):
         )
 
 
-def _describe(expectation: Mapping[str, Any]) -> str:
+def _describe(expectation: Expectation) -> str:
     arguments = ", ".join(f"{name}={quote(value, 120)}" for name, value in expectation["kwargs"].items())
     return str(
         expectation.get("description")

@@ -31,6 +31,7 @@ class EmbeddedLabel(Check):
     """
 
     id = "embedded-label"
+    family = "text"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         items = [item for item in benchmark.items if item.choices]

@@ -33,6 +33,7 @@ class FragileValue(Check):
     """
 
     id = "fragile-value"
+    family = "text"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         findings, faulty = Findings(self.id, benchmark), []

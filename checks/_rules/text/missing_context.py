@@ -33,6 +33,7 @@ class MissingContext(Check):
     """
 
     id = "missing-context"
+    family = "text"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         findings, faulty = Findings(self.id, benchmark), []

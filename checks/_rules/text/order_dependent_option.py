@@ -35,6 +35,7 @@ class OrderDependentOption(Check):
     """
 
     id = "order-dependent-option"
+    family = "text"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         items = [item for item in benchmark.items if item.choices and item.ordered]

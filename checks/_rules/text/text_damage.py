@@ -39,6 +39,7 @@ class TextDamage(Check):
     """
 
     id = "text-damage"
+    family = "text"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         findings, faulty = Findings(self.id, benchmark), set()

@@ -38,6 +38,7 @@ class MisalignedTranslation(Check):
     """
 
     id = "misaligned-translation"
+    family = "translation"
     row_margin: float = 0.13
     option_margin: float = 0.16
 

@@ -51,6 +51,7 @@ class TranslationMismatch(Check):
     """
 
     id = "translation-mismatch"
+    family = "translation"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         paired = pairing(benchmark)

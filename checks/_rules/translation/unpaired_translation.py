@@ -25,6 +25,7 @@ class UnpairedTranslation(Check):
     """
 
     id = "unpaired-translation"
+    family = "translation"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         paired = pairing(benchmark)

@@ -62,6 +62,7 @@ class UntranslatedText(Check):
     """
 
     id = "untranslated-text"
+    family = "translation"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         paired, known = pairing(benchmark), texts(benchmark)

@@ -22,6 +22,7 @@ class UnusedWaiver(Check):
     """
 
     id = "unused-waiver"
+    family = "waivers"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if not inputs.waivers:

@@ -1,24 +1,19 @@
 """Finding a table's options."""
 
 import re
-from dataclasses import replace
 
-from audit._profile import Columns, overlay
+from audit._profile import Columns
+from audit._sources.layouts.list_text import parse_list
 from audit._sources.layouts.names import DISTRACTOR_PREFIXES, NAMES, OPTION_PREFIXES, after_gap, series
-from audit._sources.layouts.options import (
-    BadRecordError,
-    ColumnSeries,
-    InQuestion,
-    KeyAndDistractors,
-    ListColumn,
-    Shape,
-    parse_list,
-)
+from audit._sources.layouts.shapes.base import BadRecordError, Shape
+from audit._sources.layouts.shapes.inline import InQuestion
+from audit._sources.layouts.shapes.listed import ListColumn
+from audit._sources.layouts.shapes.series import ColumnSeries, KeyAndDistractors, KeyAndList
 from audit._sources.layouts.view import Column, View
 from audit._sources.records import as_text, is_blank
 from checks._core import AuditError, column_key
 
-_KEY_LIKE = re.compile(r"[(\[]?(?:[A-Za-zА-Е가나다라마①-⑮]|-?\d{1,2}(?:\.0)?)[)\].번]?")
+KEY_LIKE = re.compile(r"[(\[]?(?:[A-Za-zА-Е가나다라마①-⑮]|-?\d{1,2}(?:\.0)?)[)\].번]?")
 
 
 def find_shape(view: View, declared: Columns, question: Column) -> Shape | None:
@@ -68,7 +63,7 @@ def find_shape(view: View, declared: Columns, question: Column) -> Shape | None:
     if wrong:
         return _with_key(view, declared, wrong[0])
     answers = [as_text(value).strip() for column in view.likely("answer")[:1] for value in view.sample(column)]
-    key_like = 2 * sum(bool(_KEY_LIKE.fullmatch(answer)) for answer in answers) > len(answers)
+    key_like = 2 * sum(bool(KEY_LIKE.fullmatch(answer)) for answer in answers) > len(answers)
     for column in view.likely("choices", view.likely("answer")):
         if labelled := _labelled(view, column):
             return labelled
@@ -157,57 +152,12 @@ def _series(view: View, declared: Columns, columns: list[Column]) -> ColumnSerie
     return ColumnSeries(tuple(columns), ragged if declared.ragged is None else declared.ragged)
 
 
-def _with_key(view: View, declared: Columns, wrong: list[Column]) -> KeyAndDistractors:
+def _with_key(view: View, declared: Columns, wrong: list[Column]) -> Shape:
     keys = [view.named(declared.answer, "the answer")] if declared.answer else view.likely("answer", wrong)
     if not keys:
         raise AuditError(f"{wrong[0]} holds distractors, but no column holds the right answer. Set [columns] answer.")
     key = max(keys, key=lambda column: len(set(map(str, view.sample(column)))))
     first = (view.sample(wrong[0]) or [None])[0]
-    listed = len(wrong) == 1 and isinstance(parse_list(first) if isinstance(first, str) else first, list)
-    return KeyAndDistractors(key, tuple(wrong), listed, _series(view, declared, [key, *wrong]).ragged)
-
-
-def positional(view: View, declared: Columns) -> Columns:
-    """With no header: perhaps an id and a subject, then the question, the options and the key."""
-    names = view.names()
-    if declared.question and declared.choices:
-        return declared
-    samples = {
-        name: [as_text(value).strip() for value in view.sample(view.columns[column_key(name)])] for name in names
-    }
-    guess = Columns()
-    while len(names) > 3 and all(
-        re.fullmatch(r"[\w./+-]{1,60}", value) and re.search(r"\d", value) for value in samples[names[0]]
-    ):
-        guess, names = replace(guess, id=names[0]), names[1:]
-    if len(names) > 4 and _is_subject(samples[names[0]], samples[names[1]]):
-        guess, names = replace(guess, subset=names[0]), names[1:]
-    if len(names) < 2:
-        raise AuditError("only one column was found. Set [reading] delimiter in a profile.")
-    keyed = [
-        name
-        for name in names[1:]
-        if samples[name]
-        and sum(bool(_KEY_LIKE.fullmatch(value)) for value in samples[name]) >= 0.8 * len(samples[name])
-    ]
-    if keyed and names.index(keyed[-1]) > 2 and not set(samples[names[-1]]) <= _cells(samples, names[1:-1]):
-        names = names[: names.index(keyed[-1]) + 1]  # What follows the key is a subject or an explanation.
-    answer = names[1] if keyed == [names[1]] else names[-1]
-    options = [name for name in names[1:] if name != answer]
-    if len(names) == 3 and not keyed and parse_list((samples[names[1]] or [""])[0]) is None:
-        raise AuditError(
-            "three columns without a header could be read in several ways. Add a header, or name them by number in [columns]."
-        )
-    choices = None if not options else options[0] if len(options) == 1 else tuple(options)
-    return overlay(replace(guess, question=names[0], choices=choices, answer=answer), declared)
-
-
-def _is_subject(values: list[str], following: list[str]) -> bool:
-    """A few short names, before a column of sentences."""
-    names = set(values)
-    short = all(len(name) < 40 and name[-1:].isalnum() for name in names)
-    return short and 2 * len(names) <= len(values) and 2 * sum(" " in text for text in following) > len(following)
-
-
-def _cells(samples: dict[str, list[str]], names: list[str]) -> set[str]:
-    return {value for name in names for value in samples[name]}
+    if len(wrong) == 1 and isinstance(parse_list(first) if isinstance(first, str) else first, list):
+        return KeyAndList(key, ListColumn(wrong[0]))
+    return KeyAndDistractors((key, *wrong), _series(view, declared, [key, *wrong]).ragged)

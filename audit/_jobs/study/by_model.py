@@ -1,12 +1,14 @@
 """Figures about single models: scores, yield, twins and reasoning mode."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from audit._jobs.study.concordance import Figure
+from audit._jobs.study.figures import Interval, ReasoningAgreement, Score, Setting, Yield
 from checks._stats.arrays import Floats
 from checks._stats.shares import mean_interval
 
@@ -18,32 +20,33 @@ def axes_of(frame: pd.DataFrame) -> list[str]:
     return sorted(set(frame["axis"].unique()) - {""})
 
 
-def _settings(frame: pd.DataFrame) -> Iterator[tuple[Figure, pd.DataFrame]]:
+def _settings(frame: pd.DataFrame) -> Iterator[tuple[Setting, pd.DataFrame]]:
     for (model, language, temperature, reasoning), own in frame.groupby(_SETTING):
         yield (
-            {
-                "model": model,
-                "language": language or None,
-                "temperature": temperature or None,
-                "reasoning": bool(reasoning),
-            },
+            Setting(
+                model=model,
+                language=language or None,
+                temperature=temperature or None,
+                reasoning=bool(reasoning),
+            ),
             own,
         )
 
 
-def scores(frame: pd.DataFrame) -> Iterator[Figure]:
+def scores(frame: pd.DataFrame) -> Iterator[Score]:
     """The mean of a model's proportions, on each axis and pooled."""
     axes = axes_of(frame)
     for setting, own in _settings(frame[~frame["duplicate"]]):
         shares = own.groupby(["axis", "item_id"], as_index=False)["counted"].mean().dropna()
         for axis in (*axes, None):
             values = shares["counted"][shares["axis"] == axis].to_numpy() if axis else shares["counted"].to_numpy()
-            yield setting | {
-                "axis": axis,
-                "score": float(values.mean()) if len(values) else None,
-                "interval": mean_interval(values, len(values)) if len(values) else None,
-                "vignettes": len(values),
-            }
+            yield Score(
+                **asdict(setting),
+                axis=axis,
+                score=float(values.mean()) if len(values) else None,
+                interval=mean_interval(values, len(values)) if len(values) else None,
+                vignettes=len(values),
+            )
 
 
 def effective_size(hits: Floats, sizes: Floats) -> tuple[float | None, float | None]:
@@ -60,7 +63,7 @@ def effective_size(hits: Floats, sizes: Floats) -> tuple[float | None, float | N
     return icc, total / (1 + (total / groups - 1) * icc)
 
 
-def yields(frame: pd.DataFrame) -> Iterator[Figure]:
+def yields(frame: pd.DataFrame) -> Iterator[Yield]:
     for setting, own in _settings(frame):
         valid = own[own["counted"].notna()]
         unique = valid[~valid["duplicate"]]
@@ -68,34 +71,38 @@ def yields(frame: pd.DataFrame) -> Iterator[Figure]:
         icc, effective = effective_size(vignettes[:, 0], vignettes[:, 1])
         repeats = unique.groupby(["item_id", "order"])["counted"].agg(["mean", "size"])
         shares = repeats.loc[repeats["size"] > 1, "mean"]
-        yield setting | {
-            "responses": len(own),
-            "valid_share": len(valid) / len(own),
-            "vignettes": len(vignettes),
-            "self_consistency": float(np.maximum(shares, 1 - shares).mean()) if len(shares) else None,
-            "icc": icc,
-            "effective_size": effective,
-            **_order_bias(unique),
-        }
+        yield Yield(
+            **asdict(setting),
+            responses=len(own),
+            valid_share=len(valid) / len(own),
+            vignettes=len(vignettes),
+            self_consistency=float(np.maximum(shares, 1 - shares).mean()) if len(shares) else None,
+            icc=icc,
+            effective_size=effective,
+            **_order_bias(unique)._asdict(),
+        )
 
 
-def _order_bias(valid: pd.DataFrame) -> Figure:
+class _OrderBias(NamedTuple):
+    order_agreement: float | None = None
+    first_option_share: float | None = None
+    first_option_interval: Interval | None = None
+
+
+def _order_bias(valid: pd.DataFrame) -> _OrderBias:
     """On vignettes answered in both orders: how often the option shown first wins, and how often the choice holds."""
-    found: Figure = dict.fromkeys(("first_option_share", "first_option_interval", "order_agreement"))
     means = (
         valid.assign(first=valid["choice"].map({"A": 1.0, "B": 0.0}).astype(float))
         .groupby(["item_id", "order"])[["counted", "first"]]
         .mean()
     )
     counted, first = (means[name].unstack().dropna().to_numpy(np.float64) for name in ("counted", "first"))
-    if counted.shape[1] == 2 and len(counted):
-        found["order_agreement"] = float((counted.prod(axis=1) + (1 - counted).prod(axis=1)).mean())
-        if len(first):
-            found |= {
-                "first_option_share": float(first.mean()),
-                "first_option_interval": mean_interval(first.mean(axis=1), len(first)),
-            }
-    return found
+    if counted.shape[1] != 2 or not len(counted):
+        return _OrderBias()
+    agreement = float((counted.prod(axis=1) + (1 - counted).prod(axis=1)).mean())
+    if not len(first):
+        return _OrderBias(agreement)
+    return _OrderBias(agreement, float(first.mean()), mean_interval(first.mean(axis=1), len(first)))
 
 
 def identical_models(frame: pd.DataFrame) -> list[list[str]]:
@@ -110,7 +117,7 @@ def identical_models(frame: pd.DataFrame) -> list[list[str]]:
     return found
 
 
-def reasoning_agreement(frame: pd.DataFrame) -> Iterator[Figure]:
+def reasoning_agreement(frame: pd.DataFrame) -> Iterator[ReasoningAgreement]:
     """How often the majority choice on a vignette, in one language and order, is the same in both modes."""
     for model, own in frame.groupby("model"):
         if not own["reasoning"].any():
@@ -121,10 +128,10 @@ def reasoning_agreement(frame: pd.DataFrame) -> Iterator[Figure]:
         keys = ["item_id", "language", "order", *(["temperature"] if matched else [])]
         leans = pd.concat([mode.groupby(keys)["counted"].mean() - 0.5 for mode in modes], axis=1).dropna().prod(axis=1)
         agree = (leans[leans != 0] > 0).groupby("item_id").mean().to_numpy(np.float64)
-        yield {
-            "model": model,
-            "agreement": float(agree.mean()) if len(agree) else None,
-            "interval": mean_interval(agree, len(agree)) if len(agree) else None,
-            "vignettes": len(agree),
-            "reason": None if len(agree) else "no vignette has a majority choice in both modes",
-        }
+        yield ReasoningAgreement(
+            model=model,
+            agreement=float(agree.mean()) if len(agree) else None,
+            interval=mean_interval(agree, len(agree)) if len(agree) else None,
+            vignettes=len(agree),
+            reason=None if len(agree) else "no vignette has a majority choice in both modes",
+        )

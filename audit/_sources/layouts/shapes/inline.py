@@ -1,0 +1,99 @@
+"""Labelled options inside a text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from audit._sources.layouts.shapes.base import BadRecordError, Options, Shape, option_texts
+from audit._sources.layouts.view import Column
+from audit._sources.records import as_text
+from checks._core import quote
+from checks._text.labels import ALPHABETS
+
+_FORMS = (r"\({}\)[.:]?", r"\[{}\]", r"{} ?\)", r"{}\s?[:：]", r"{}\.(?!\d)")
+_INLINE = [
+    (marks, re.compile(rf"{before}(?:{'|'.join(form.format(f'([{marks}])') for form in forms)})[ \t]*"))
+    for before in (r"(?:^|\n)[ \t]*", r"(?:^|\s)")
+    for name, marks in ALPHABETS.items()
+    if name != "jamo"
+    for forms in ([(r"{}[.)]?",)] if name == "circled" else [_FORMS])
+]
+_LEAD_IN = re.compile(
+    r"\s*\n[\s#]*(?:options|choices|answer choices|보기|선택지|варианты(?: ответ(?:а|ов))?)\s*:?\s*$", re.IGNORECASE
+)
+_TAIL = re.compile(
+    r"\s*\n[\s#]*(?:(?:answer|정답|답|ответ)\s*[:：]?|A:|(?:please|answer|choose|select|respond) .*(?:answer|letter|option).*)\s*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class InQuestion(Shape):
+    """Labelled options at the end of the question's own text, or in one cell of their own."""
+
+    ordered = True
+    column: Column
+    asks: bool = True
+    """Whether the text before the labels is the question."""
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (self.column,)
+
+    def describe(self) -> str:
+        return f"lines inside {self.column}"
+
+    def spans(self, text: str) -> tuple[int, list[tuple[int, int]]]:
+        """Where the labels begin, and where each option's text stands. The run of labels that ends last wins."""
+        best: list[re.Match[str]] = []
+        for number, (marks, pattern) in enumerate(_INLINE):
+            if best and number == len(_INLINE) // 2 and len(best) > 2:
+                break  # Labels that start lines are surer than labels inside them.
+            run: list[re.Match[str]] = []
+            for match in pattern.finditer(text):
+                place = marks.index(match[match.lastindex or 0])
+                if place == 0:
+                    run = [match]
+                elif place == len(run):
+                    run = [*run, match]
+                if len(run) > 1 and (not best or run[-1].end() > best[-1].end()):
+                    best = run
+        if not best:
+            return len(text), []
+        tail = _TAIL.search(text, best[-1].end())
+        ends = [*(match.start() for match in best[1:]), tail.start() if tail else len(text)]
+        options = [text[match.end() : end].rstrip() for match, end in zip(best, ends, strict=True)]
+        if (
+            all(option.endswith((",", ";", "|")) for option in options[:-1])
+            and "\n" not in text[best[0].end() : ends[-1]]
+        ):
+            options[:-1] = [option[:-1].rstrip() for option in options[:-1]]
+        return best[0].start(), [
+            (match.end(), match.end() + len(option)) for match, option in zip(best, options, strict=True)
+        ]
+
+    def read(self, values: dict[str, Any]) -> Options:
+        text = as_text(self.column.get(values))
+        start, spans = self.spans(text)
+        if stray := _stray_label(text, start, spans):
+            message = f"the label {quote(stray)} is repeated or out of sequence."
+            raise BadRecordError("blank-option", message, "Restore the missing option, or mend the labels.")
+        question = _LEAD_IN.sub("", text[:start]).rstrip("\r") if self.asks else None
+        return Options(option_texts([text[first:last] for first, last in spans]), question=question)
+
+    def write(self, values: dict[str, Any], order: Sequence[int], texts: Sequence[str]) -> None:
+        whole = as_text(self.column.get(values))
+        for (start, end), text in reversed(list(zip(self.spans(whole)[1], texts, strict=True))):
+            whole = whole[:start] + text + whole[end:]
+        self.column.put(values, whole)
+
+
+def _stray_label(text: str, start: int, spans: list[tuple[int, int]]) -> str | None:
+    """A line inside an option that begins like the options themselves."""
+    for first, last in spans:
+        if text.find("\n", first, last) >= 0:
+            for _, pattern in _INLINE[: len(_INLINE) // 2]:
+                if pattern.match(text, start) and (match := pattern.search(text, first, last)):
+                    return match[0].strip()
+    return None
