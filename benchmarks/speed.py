@@ -60,6 +60,14 @@ def templated(size: int) -> Iterator[Row]:
         yield {"question": question, "choices": choices, "answer": choices.index(f"{crates * each} parts")}
 
 
+def with_passages(rows: list[Row], size: int) -> Iterator[Row]:
+    """Passages from one small vocabulary, so that every pair must be compared."""
+    rng = random.Random(0)
+    vocabulary = sorted({word for row in rows[:30] for word in row["question"].split()})
+    for row in rows[:40]:
+        yield row | {"context": " ".join(rng.choices(vocabulary, k=size))[:size]}
+
+
 def saved(path: Path, rows: Iterable[Row]) -> Path:
     with path.open("w") as out:
         out.writelines(json.dumps(row) + "\n" for row in rows)
@@ -85,6 +93,8 @@ def main() -> None:
             print(
                 f"  {name}: {cost}; {cost.wall / ordinary.wall:.2f} times; {len(cost.output.splitlines())} lines of report"
             )
+        short, long = (best([BENCHLINT, "check", saved(path, with_passages(rows, size))]) for size in (20_000, 80_000))
+        print(f"40 passages of 80,000 characters: {long}; {long.cpu / short.cpu:.1f} times the CPU time of 20,000")
         if sys.argv[3:]:
             print(f"{72 * len(rows):,} items: {measure([BENCHLINT, 'check', saved(path, multiplied(rows, 72))])}")
 

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,19 +7,29 @@ import pytest
 import audit
 from benchmarks.false_alarms import alarm_rates
 from tests.helpers import DATA, named, needs_data
+from tests.installed import run
 
 CASES = Path(__file__).parent / "cases"
 
 
-@pytest.mark.parametrize("case", json.loads((CASES / "expected.json").read_text()), ids=lambda case: case["why"])
-def test_case(case):
-    report = audit.run(CASES / case["source"], profile=CASES / case["profile"] if "profile" in case else None)
+def cases_in(folder):
+    return [pytest.param(folder, case, id=case["why"]) for case in json.loads((folder / "expected.json").read_text())]
+
+
+@pytest.mark.parametrize(("folder", "case"), [*cases_in(CASES), *cases_in(CASES / "layouts")])
+def test_case(folder, case):
+    report = audit.run(folder / case["source"], profile=folder / case["profile"] if "profile" in case else None)
     assert (report.exit_code, len(report.benchmark)) == (case["exit"], case["items"])
     for check, ids in case.get("findings", {}).items():
         assert report[check].findings
         assert named(report[check]) >= set(ids)
     if case["source"].startswith("clean_"):
         assert {finding.severity for finding in report.findings} <= {"note"}
+
+
+@pytest.mark.parametrize("script", sorted(CASES.glob("commands/*/run.sh")), ids=lambda script: script.parent.name)
+def test_command(script):
+    run("bash", script, Path(sys.executable).with_name("benchlint"))
 
 
 @needs_data

@@ -7,8 +7,8 @@ from typing import Any
 from audit._builder.validation import LOG, Problem, find, reading_problems, refuse
 from audit._profile import Columns, Profile, SourceSpec
 from audit._sources.assemble import assemble
-from audit._sources.discovery.locate import DataFile, Source
-from audit._sources.discovery.paths import read_path
+from audit._sources.discovery.paths import path_names, read_path
+from audit._sources.discovery.source import DataFile, Source
 from audit._sources.parts import Part, Unread, read_entry
 from audit._sources.standard_rows import standard_rows
 from checks._core import Item, Location, listed, quote
@@ -66,7 +66,7 @@ def read(name: str, data_dir: str | None, repo_id: str | None, revision: str | N
 
 
 def _holds(entry: DataFile, source: Source, subset: str, split: str) -> bool:
-    path = read_path(entry.path.relative_to(source.root).parts, None, "ko")
+    path = read_path(path_names(entry.path.relative_to(source.root).parts), "ko")
     return (entry.split or path.split) == split and (
         entry.subset == subset if entry.subset else path.names == (subset,)
     )

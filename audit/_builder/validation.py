@@ -4,7 +4,8 @@ import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from audit._sources.discovery.locate import Source, locate
+from audit._sources.discovery.locate import locate
+from audit._sources.discovery.source import Source
 from checks._core import AuditError, Location, Remark, count
 
 Problem = tuple[Location, str]

@@ -51,7 +51,7 @@ def _is_shard(relative: str) -> bool:
 def _local(path: Path) -> Shard:
     try:
         found = path.stat()
-    except OSError:  # Such as a dead link. ReadingOptions it will say why.
+    except OSError:  # Such as a dead link. Reading it will say why.
         return Shard(str(path), str(path.absolute()), "unreadable", 0)
     return Shard(
         str(path), str(path.resolve()), f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}", found.st_size

@@ -1,6 +1,8 @@
 """Where shards are searched: in this process, in a pool of processes, or on a Dask cluster. All run `search_shard`."""
 
+import os
 import pickle
+import threading
 import time
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -42,8 +44,16 @@ def search_shard(shard: Shard, searcher: Searcher) -> Searched:
     return Searched(hits, reader.records, reader.characters, reader.with_ids, reader.fault)
 
 
-def _keep(pickled: bytes) -> None:
+def _start_worker(pickled: bytes, parent: int) -> None:
     _searcher.append(pickle.loads(pickled))
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+
+
+def _leave_with(parent: int) -> None:
+    """A scan that is killed cannot stop its workers, so each one watches for that."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def _in_pool(shard: Shard) -> Searched:
@@ -66,7 +76,9 @@ def locally(shards: Sequence[Shard], searcher: Searcher) -> Results:
     if workers < 2 or sum(_POOL_FROM if shard.size is None else shard.size for shard in shards) < _POOL_FROM:
         yield from ((shard, search_shard(shard, searcher)) for shard in shards)
         return
-    pool = loky.ProcessPoolExecutor(workers, timeout=_PATIENCE, initializer=_keep, initargs=(pickle.dumps(searcher),))
+    pool = loky.ProcessPoolExecutor(
+        workers, timeout=_PATIENCE, initializer=_start_worker, initargs=(pickle.dumps(searcher), os.getpid())
+    )
     waiting, running = iter(shards), dict[Future[Searched], Shard]()
     try:
         while running := running | {

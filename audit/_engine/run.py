@@ -9,6 +9,7 @@ from audit._profile import Profile
 from audit._reports.report import Report, Settings
 from audit._sources.assemble import SourcedBenchmark
 from checks._core import AuditError, Benchmark, Check, CheckResult, Finding, Inputs, Severity, split_names
+from checks._rules.records.invalid_record import InvalidRecord
 from checks._rules.waivers.unused_waiver import UnusedWaiver
 
 
@@ -74,7 +75,16 @@ def waive(report: Report, accepted: Sequence[Accepted], profile: Profile) -> Rep
                 _run(UnusedWaiver(), report.benchmark, Inputs(waivers=waivers.audit(results, report.catalog))), profile
             )
         )
-    return replace(report, results=tuple(results))
+    return replace(report, results=tuple(results), excused=_excused_files(report.benchmark, accepted, profile))
+
+
+def _excused_files(benchmark: Benchmark, accepted: Sequence[Accepted], profile: Profile) -> frozenset[str]:
+    """Asked apart, since `invalid-record` may not be among the checks that were selected."""
+    if not any(one.holds_data for one in benchmark.unread_files):
+        return frozenset()
+    result = Waivers(accepted).apply(_finished(_run(InvalidRecord(), benchmark, Inputs()), profile))
+    cases = (case for finding in result.findings for case in finding.cases)
+    return frozenset(place.file for case in cases if case.waiver for place in case.locations)
 
 
 def _run(check: Check, benchmark: Benchmark, inputs: Inputs) -> CheckResult:

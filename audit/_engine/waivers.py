@@ -33,6 +33,7 @@ def signed(check: str, finding: Finding) -> Finding:
     return replace(
         finding,
         fingerprint=f"{check}:{finding.fingerprint}{size}",
+        aliases=tuple(f"{check}:{alias}" for alias in finding.aliases),
         parts=tuple(signed(check, part) for part in finding.parts),
     )
 
@@ -68,9 +69,10 @@ class Waivers:
 
     def _judge(self, check: str, finding: Finding) -> list[Finding]:
         parts = [judged for part in finding.parts for judged in self._judge(check, part)]
-        if entry := self._by_stem.get(stem(finding.fingerprint)):
-            self._used[stem(finding.fingerprint)] += 1
-            if entry.times is not None and self._used[stem(finding.fingerprint)] > entry.times:
+        name = next((name for name in (stem(finding.fingerprint), *finding.aliases) if name in self._by_stem), "")
+        if entry := self._by_stem.get(name):
+            self._used[name] += 1
+            if entry.times is not None and self._used[name] > entry.times:
                 message = (
                     f"{finding.message} There are more like it than the {entry.times:,} accepted in {entry.origin}."
                 )

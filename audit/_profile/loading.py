@@ -62,6 +62,8 @@ def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
         for source in table.get("sources", []):
             if isinstance(source.get("path"), str) and not re.match("hf://|sample:", source["path"]):
                 source["path"] = str(path.parent / source["path"])
+            if isinstance(source.get("keys"), str) and source["keys"]:
+                source["keys"] = str(path.parent / source["keys"])
         table["expectations"] = read_expectations(table.get("expectations", []), path.parent)
         base = _locate(parent, path.parent) if parent else None
     except (OSError, ValueError, AuditError) as error:

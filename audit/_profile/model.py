@@ -33,6 +33,7 @@ class Columns:
     answer_encoding: Literal["index", "letter", "label", "text"] | None = None
     kind: Kind | None = None
     ragged: bool | None = None
+    bookkeeping: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class ReadingOptions:
     delimiter: str | None = None
     header: bool | None = None
     skip_copies: bool | None = None
+    copies: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
@@ -61,6 +64,7 @@ class SourceSpec:
     id_pattern: str | None = None
     columns: Columns = Columns()
     reading: ReadingOptions = ReadingOptions()
+    keys: str | None = None
 
     def __post_init__(self) -> None:
         try:

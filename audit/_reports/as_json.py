@@ -49,6 +49,8 @@ def render(report: Report) -> str:
             "items": len(benchmark.items),
             "rejected": len(benchmark.rejected),
             "files": [asdict(file) for file in benchmark.files],
+            "unread_files": [asdict(file) for file in benchmark.unread_files],
+            "unused_columns": [asdict(column) for column in benchmark.unused_columns],
             "seed": report.settings["seed"],
             "model": report.settings["model"],
             "settings": report.settings,

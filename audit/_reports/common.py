@@ -64,10 +64,24 @@ def extent(benchmark: Benchmark) -> str:
 
 def mappings(benchmark: Benchmark) -> list[str]:
     """A line for each distinct way in which files were read, commonest first."""
-    ways = grouped(benchmark.files, lambda file: _mapping(file.format, file.encoding, file.mapping))
+    tables = (file for file in benchmark.files if "keys_for" not in file.mapping)
+    ways = grouped(tables, lambda file: _mapping(file.format, file.encoding, file.mapping))
     return [
         f"{count(len(files), 'file')}, {way}" for way, files in sorted(ways.items(), key=lambda entry: -len(entry[1]))
     ]
+
+
+def left_aside(benchmark: Benchmark) -> list[str]:
+    """A line for the columns that have no role, and one for the files that were not read."""
+    columns = list(dict.fromkeys(one.column for one in benchmark.unused_columns))
+    files = [short_name(benchmark, one.file) for one in benchmark.unread_files]
+    return [
+        f"{title}: {listed(names, 10)}" for title, names in (("unused columns", columns), ("not read", files)) if names
+    ]
+
+
+def short_name(benchmark: Benchmark, file: str) -> str:
+    return file.removeprefix(f"{benchmark.name}/")
 
 
 def _mapping(format: str, encoding: str | None, mapping: ColumnMapping) -> str:
@@ -75,8 +89,10 @@ def _mapping(format: str, encoding: str | None, mapping: ColumnMapping) -> str:
         f"{role}={','.join(value) if isinstance(value, list) else value}"
         + (f" ({mapping['answer_encoding']})" if role == "answer" and "answer_encoding" in mapping else "")
         for role, value in mapping.items()
-        if role not in ("kind", "answer_encoding", "place", "languages")
+        if value and role not in ("kind", "answer_encoding", "place", "languages", "records")
     ]
+    if "records" in mapping:
+        parts.append(f"from {mapping['records']}")
     if "languages" in mapping:
         parts.append(f"side by side: {', '.join(mapping['languages'])}")
     return f"{format}{f' ({encoding})' if encoding not in (None, 'utf-8') else ''}, {mapping['kind']} items: {'  '.join(parts)}"

@@ -71,6 +71,8 @@ def render(report: Report) -> str:
         charts=figures.charts(report),
         findings=list(_findings(report)),
         mappings=mappings(benchmark),
+        unread_files=benchmark.unread_files,
+        unused_columns=grouped(benchmark.unused_columns, lambda one: one.column),
         files=benchmark.files,
         settings=report.settings,
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from audit._reports.common import extent, printable, severity_counts, where, worst_first
+from audit._reports.common import extent, left_aside, printable, severity_counts, where, worst_first
 from audit._reports.report import Report
 from audit._reports.text import state
 
@@ -44,6 +44,8 @@ def render(report: Report) -> str:
         f"Source {escape(benchmark.name)}: {severity_counts(report.findings)}. {escape(extent(benchmark))}.",
         "",
     ]
+    profile = f"profile: {report.settings['profile'] or 'none'}"
+    lines += [*(f"- {escape(line)}" for line in (profile, *left_aside(benchmark))), ""]
     lines += [line for obstacle in report.obstacles for line in (f"**Not completed:** {escape(obstacle)}", "")]
     lines += table(
         ("Check", "Result", "Figure", "Findings"),

@@ -7,6 +7,7 @@ from audit._reports.common import extent, severity_counts, where, worst_first
 from checks._catalog import BUILT_IN, Catalog
 from checks._core import SEVERITIES, Benchmark, CheckResult, Finding, Severity
 from checks._core.benchmark import NO_MATH
+from checks._core.wording import listed
 
 _FINDING_COLUMNS = ("severity", "message", "hint", "subset", "item_ids", "fingerprint", "waiver", "size")
 
@@ -41,6 +42,8 @@ class Report:
     catalog: Catalog = BUILT_IN
     notices: tuple[str, ...] = ()
     """What the user should know of the run itself, such as that a baseline was written."""
+    excused: frozenset[str] = frozenset()
+    """The unread data files that a waiver or a baseline accepts."""
 
     def __getitem__(self, check: str) -> CheckResult:
         return {result.check: result for result in self.results}[check]
@@ -70,6 +73,12 @@ class Report:
     @property
     def obstacles(self) -> list[str]:
         """Why this audit cannot count as a pass, whatever it found."""
+        missed = [one.file for one in self.benchmark.unread_files if one.holds_data and one.file not in self.excused]
+        return [*([f"unread data: {listed(missed)} could not be read"] if missed else []), *self.unfinished]
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The obstacles that no waiver can remove."""
         found = [] if self.benchmark.items else ["no items were read"]
         for result in self.results:
             idle = result.status in ("skipped", "not_applicable")

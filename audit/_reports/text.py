@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from audit._reports.common import extent, mappings, printable, severity_counts, where, worst_first
+from audit._reports.common import (
+    extent,
+    left_aside,
+    mappings,
+    printable,
+    severity_counts,
+    short_name,
+    where,
+    worst_first,
+)
 from audit._reports.report import Report
 from checks._core import CheckResult, Finding, grouped, listed
 
@@ -11,6 +20,7 @@ Line = list[tuple[str, str]]
 
 MOST_LINES = 78
 _MOST_PER_CHECK = 4
+_MOST_FILES = 6
 _WIDEST = 400
 _COLOURS = {
     "error": "red",
@@ -46,12 +56,16 @@ def _head(report: Report) -> Iterator[Line]:
             (f"  not a pass, because of {listed([obstacle.partition(':')[0] for obstacle in report.obstacles])}", "")
         ]
     profile = report.settings["profile"]
-    yield [(f"  {extent(benchmark)}{f'; profile {_short(profile)}' if profile else ''}", "")]
+    yield [(f"  {extent(benchmark)}; {f'profile {_short(profile)}' if profile else 'no profile'}", "")]
+    if 1 < len(benchmark.files) <= _MOST_FILES:
+        yield [(f"  files: {', '.join(short_name(benchmark, file.path) for file in benchmark.files)}", "dim")]
     ways = mappings(benchmark)
     for way in ways[:3]:
         yield [(f"  {way}", "dim")]
     if ways[3:]:
         yield [(f"  and {len(ways) - 3} more mappings, listed in the JSON report", "dim")]
+    for line in left_aside(benchmark):
+        yield [(f"  {line}", "dim")]
 
 
 def _short(path: str) -> str:

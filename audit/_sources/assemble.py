@@ -1,21 +1,26 @@
 """The tables that were read, as one benchmark."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from audit._profile import Profile
 from audit._sources.build import build_item, build_rejection
 from audit._sources.copies import one_copy
-from audit._sources.discovery.locate import Source
-from audit._sources.layouts.decode import Content
+from audit._sources.discovery.source import Source
+from audit._sources.layouts.decode import Content, Draft
 from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.shapes.base import BadRecordError
 from audit._sources.pairs import set_pairs, share_factors
 from audit._sources.parts import Part, Unread
 from audit._sources.places import place_drafts, place_parts
-from audit._sources.remarks import reading_remarks
-from checks._core import AuditError, Benchmark, Card, Item, SourceFile, count, listed
+from audit._sources.remarks import reading_remarks, repeat_remarks
+from audit._sources.umbrella import repeated_drafts
+from audit._sources.unread import keys_shown, refusal, unread_files, unread_of
+from audit._sources.unused import tell_apart, unused_columns
+from checks._core import Benchmark, Card, Item, SourceFile, listed
+from checks._core.benchmark import ColumnMapping, Remark
+from checks._core.grouping import grouped
 from checks._text.comparable import texts
 
 
@@ -27,49 +32,63 @@ class SourcedBenchmark(Benchmark):
     sources: tuple[Source, ...] = ()
     parts: tuple[Part, ...] = ()
     layouts: Mapping[Item, Layout] = field(default_factory=dict)
+    repeats: Mapping[Item, Item] = field(default_factory=dict)
+    """The rows of an umbrella config, which are not among the items, each with the item that it repeats."""
 
     @property
     def paths(self) -> list[Path]:
         """Every file that went into it."""
         cards = [found.card.path for found in self.sources if found.card]
-        return [*(part.entry.path for part in self.parts), *cards, *map(Path, filter(None, [self.profile.origin]))]
+        keys = [part.side_keys.path for part in self.parts if part.side_keys]
+        return [
+            *(part.entry.path for part in self.parts),
+            *keys,
+            *cards,
+            *map(Path, filter(None, [self.profile.origin])),
+        ]
 
 
 def assemble(outcomes: Sequence[Part | Unread], sources: Sequence[Source], profile: Profile) -> SourcedBenchmark:
     parts = [outcome for outcome in outcomes if isinstance(outcome, Part)]
-    unread = [outcome for outcome in outcomes if isinstance(outcome, Unread)]
+    unread = unread_of(outcomes, sources)
     if not parts:
-        worst = min(unread, key=lambda one: one.severity, default=Unread("the source", "it holds no rows.", "error"))
-        raise AuditError(
-            f"{worst.shown}: {worst.reason}"
-            + (f" Nor could the {count(len(unread) - 1, 'other file')} be read." if unread[1:] else "")
-        )
+        raise refusal(unread)
     roots = [*(found.root for found in sources), *(part.entry.path.parent for part in parts)]
     place_parts(parts, roots)
+    differences: list[Remark] = []
     if profile.reading.skip_copies and len(parts) > 1:
-        parts, passed = one_copy(parts)
+        parts, passed, differences = one_copy(parts)
         unread += passed
         place_parts(parts, roots)
     for part in parts:
         place_drafts(part)
-    drafts = [draft for part in parts for draft in part.drafts]
+    repeats = repeated_drafts(parts)
+    drafts = [draft for part in parts for draft in part.drafts if draft not in repeats]
     translation = replace(profile.translation, languages=(*profile.translation.languages, *_column_languages(parts)))
-    remarks = reading_remarks(parts, unread) + set_pairs(drafts, translation)
+    remarks = [
+        *reading_remarks(parts, unread),
+        *differences,
+        *repeat_remarks(repeats),
+        *tell_apart(parts, drafts, profile),
+        *set_pairs(drafts, translation),
+    ]
     share_factors(drafts, translation)
 
     built = {
-        build_item(draft, draft.content, profile.design): draft
-        for draft in drafts
+        draft: build_item(draft, draft.content, profile.design)
+        for draft in (*drafts, *repeats)
         if isinstance(draft.content, Content)
     }
     rejected = [build_rejection(draft, draft.content) for draft in drafts if isinstance(draft.content, BadRecordError)]
     benchmark = SourcedBenchmark(
-        items=tuple(built),
+        items=tuple(built[draft] for draft in drafts if draft in built),
         rejected=tuple(rejected),
-        files=tuple(map(_source_file, parts)),
+        files=(*map(_source_file, parts), *_keys_files(parts)),
+        unread_files=tuple(unread_files(unread)),
+        unused_columns=tuple(dict.fromkeys(column for part in parts for column in unused_columns(part, profile))),
         name=listed([source.name for source in sources] or [part.shown for part in parts], 3),
         remarks=tuple(dict.fromkeys(remarks)),
-        card=_card(sources),
+        card=_card(sources, parts, repeats),
         design=profile.design,
         translation=translation,
         words=profile.words,
@@ -77,11 +96,12 @@ def assemble(outcomes: Sequence[Part | Unread], sources: Sequence[Source], profi
         profile=profile,
         sources=tuple(sources),
         parts=tuple(parts),
-        layouts={item: draft.layout for item, draft in built.items()},
+        layouts={item: draft.layout for draft, item in built.items()},
+        repeats={built[draft]: built[original] for draft, original in repeats.items() if draft in built},
     )
-    texts.provide(benchmark, {item: draft.text for item, draft in built.items() if draft.text})
+    texts.provide(benchmark, {built[draft]: draft.text for draft in drafts if draft.text})
     for part in parts:
-        part.drafts = []
+        part.drafts, part.contents = [], {}
     return benchmark
 
 
@@ -95,20 +115,48 @@ def _source_file(part: Part) -> SourceFile:
     mapping = part.layouts[0].mapping(without=place.fixed)
     if len(part.layouts) > 1:
         mapping["languages"] = {layout.language or layout.detected: layout.mapping() for layout in part.layouts}
+    if table.unfolded:
+        mapping["records"] = table.unfolded
     mapping["place"] = {role: getattr(place, role) for role in ("subset", "split", "language") if role not in mapping}
     return SourceFile(part.shown, part.sha256, table.format, table.encoding, len(table.records), mapping)
 
 
-def _card(sources: Sequence[Source]) -> Card | None:
-    """A card speaks of its own folder, so it is checked only when that folder is all that was read."""
+def _keys_files(parts: Sequence[Part]) -> Iterator[SourceFile]:
+    """They add no rows, since each key belongs to a row of another file."""
+    for part in parts:
+        if side := part.side_keys:
+            mapping = ColumnMapping(kind=part.layouts[0].kind, keys_for=part.shown)
+            yield SourceFile(keys_shown(part), side.sha256, "keys", None, 0, mapping)
+
+
+def _card(sources: Sequence[Source], parts: Sequence[Part], repeats: Iterable[Draft]) -> Card | None:
+    """A card speaks of its own files, so it is checked only when they are all that was read."""
     if len(sources) != 1 or (card := sources[0].card) is None:
         return None
     found = sources[0]
-    configs = {name: tuple(files) for name, files in found.configs.items()}
+    claims = [stated.claim for stated in card.stated if stated.claim.subset or not found.is_part]
+    keys = {keys_shown(part) for part in parts if part.side_keys}
     return Card(
-        found.card_shown,
-        configs,
-        tuple(stated.claim for stated in card.stated),
-        tuple(found.unmatched),
-        tuple(found.unlisted),
+        path=found.card_shown,
+        configs={name: tuple(files) for name, files in found.configs.items()},
+        claims=tuple(claims),
+        unmatched=tuple(found.unmatched),
+        unlisted=tuple(name for name in found.unlisted if name not in keys),
+        loaded=_loaded_rows(found, parts),
+        repeated=tuple((draft.location, draft.split) for draft in repeats),
+        is_part=found.is_part,
     )
+
+
+def _loaded_rows(source: Source, parts: Sequence[Part]) -> dict[tuple[str, str], int]:
+    """The size of each split for `datasets`, where all its files were read."""
+    assert source.card
+    by_file = grouped({part.shown: part for part in parts}.values(), lambda part: part.entry.path.resolve())
+    fields = {pattern.config: pattern.field for pattern in source.card.patterns}
+    sizes = {}
+    for (config, split), paths in source.splits.items():
+        files = [by_file.get(path.resolve(), []) for path in paths]
+        if files and all(files):
+            wanted = fields.get(config)
+            sizes[config, split] = sum(part.file_rows for own in files for part in own if part.entry.field == wanted)
+    return sizes

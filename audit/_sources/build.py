@@ -36,6 +36,8 @@ def build_item(draft: Draft, content: Content, design: Design) -> Item:
         pair=draft.pair,
         own_id=draft.own_id,
         ordered=draft.layout.ordered,
+        extras=draft.extras,
+        inferred_context=draft.layout.inferred_context,
     )
 
 

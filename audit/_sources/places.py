@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from audit._sources.discovery.paths import read_path, subset_names
+from audit._sources.discovery.paths import language_words, path_names, read_path, subset_names
 from audit._sources.layouts.decode import Draft
 from audit._sources.parts import Part, Place
 from checks._core import column_key, grouped
@@ -22,11 +22,14 @@ def declared_language(name: str) -> str:
 def place_parts(parts: Sequence[Part], roots: Sequence[Path]) -> None:
     """Give each table its subset, split and language. A profile outranks the card, and the card the path."""
     root = Path(os.path.commonpath([path.absolute() for path in roots]))
-    readings = [
-        read_path(part.entry.path.absolute().relative_to(root).parts, part.table.name, part.layouts[0].detected)
+    paths = [
+        path_names(part.entry.path.absolute().relative_to(root).parts, part.table.member, part.table.name)
         for part in parts
     ]
-    detected = Counter(part.layouts[0].detected for part in parts)
+    heard = [part.layouts[0].detected for part in parts]
+    codes = language_words(paths, heard)
+    readings = [read_path(path, language, codes) for path, language in zip(paths, heard, strict=True)]
+    detected = Counter(heard)
     usual = detected.most_common(1)[0][0]
     languages = [
         declared_language(part.spec.language) if part.spec.language else reading.language or part.layouts[0].detected

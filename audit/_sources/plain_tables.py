@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from audit._files import PathLike
 from audit._profile.model import ReadingOptions
-from audit._sources.discovery.locate import data_files, locate
+from audit._sources.discovery.files import data_files
+from audit._sources.discovery.locate import locate
 from audit._sources.formats import read_tables
 from audit._sources.formats.arrow import read_memory
 from audit._sources.formats.limits import read_bytes

@@ -43,6 +43,8 @@ class Table:
     records: list[Record]
     name: str | None = None
     """The sheet, or the key in a JSON object."""
+    member: str | None = None
+    """The file in an archive."""
     encoding: str | None = None
     columns: dict[str, int] = field(default_factory=dict)
     """In a grid, each column's position."""
@@ -51,6 +53,10 @@ class Table:
     spaced: bool = False
     """Whether a space follows each delimiter."""
     notes: list[Note] = field(default_factory=list)
+    unfolded: str | None = None
+    """How the file's records were made into these, where they are not the same."""
+    side_keys: str | None = None
+    """The column that holds the keys from a file of their own."""
 
 
 class Written(float):

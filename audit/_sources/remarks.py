@@ -1,36 +1,35 @@
 """What reading found or guessed, as remarks for the checks to report."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
+from audit._sources.layouts.decode import Draft
 from audit._sources.layouts.keys import INDEXES
+from audit._sources.layouts.unfold import OPTION_ROWS
 from audit._sources.parts import Part, Unread
 from audit._sources.records import Note
+from audit._sources.unread import unread_remarks
 from checks._core import Location, Remark
+from checks._core.grouping import grouped
+from checks._core.wording import count
 
 
 def reading_remarks(parts: Sequence[Part], unread: Sequence[Unread]) -> list[Remark]:
-    remarks = list(map(_unread_remark, unread))
+    remarks = list(unread_remarks(unread))
     for part in parts:
         notes = [
             *part.layouts[0].notes,
             *part.table.notes,
+            *_how_read(part),
             *(note for layout in part.layouts[1:] for note in layout.notes),
         ]
         remarks += [_remark("invalid-record", note, part) for note in notes]
     return remarks + _base_remarks(parts)
 
 
-def _unread_remark(one: Unread) -> Remark:
-    return Remark(
-        check="invalid-record",
-        rule="copy" if one.rule == "copy" else "unread",
-        severity=one.severity,
-        message=f"not read: {one.reason}",
-        hint="Audit it apart." if one.rule == "copy" else "Mend it, or name only the data files as SOURCE.",
-        location=Location(one.shown),
-        content=Path(one.shown).name,
-    )
+def _how_read(part: Part) -> Iterator[Note]:
+    if part.table.unfolded == OPTION_ROWS:
+        message = f"{part.file_rows:,} rows were read as the options of {count(len(part.table.records), 'question')}."
+        yield Note("option-rows", "note", message, 'If each row is an item, set [columns] kind = "open".')
 
 
 def _remark(check: str, note: Note, part: Part) -> Remark:
@@ -45,7 +44,24 @@ def _remark(check: str, note: Note, part: Part) -> Remark:
         Location(part.shown, None, note.line),
         subset=place.subset,
         content=content,
+        # Splits and languages that version 1 of fingerprints did not know by these names.
+        earlier=tuple(
+            f"{place.subset}/{split}/{language}"
+            for split in (place.split, None)
+            for language in (place.language, "en", "und")
+        ),
     )
+
+
+def repeat_remarks(repeats: Iterable[Draft]) -> Iterator[Remark]:
+    for config, drafts in grouped(repeats, lambda draft: draft.subset).items():
+        message = (
+            f"{count(len(drafts), 'row')} of config {config!r} repeat those of other configs, and were counted once."
+        )
+        hint = "List the other configs' files in it, so that it cannot fall out of step."
+        yield Remark(
+            "invalid-record", "umbrella", "note", message, hint, Location(drafts[0].location.file), content=str(config)
+        )
 
 
 def _base_remarks(parts: Sequence[Part]) -> list[Remark]:

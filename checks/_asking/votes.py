@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from checks._asking.replies import parse_reply
 from checks._core import Benchmark, Item, Response, grouped
-from checks._text.comparable import texts
+from checks._text.comparable import texts, without_inferred_passage
 
 Votes = dict[Item, dict[str, int]]
 """For each item, the option that each model chose most often."""
@@ -15,6 +15,16 @@ def count_votes(benchmark: Benchmark, responses: Sequence[Response]) -> tuple[Vo
     """The votes, and how many responses were valid, blank, junk, unmatched or ambiguous."""
     known = texts(benchmark)
     by_id, by_content = grouped(known, lambda item: item.id), grouped(known, lambda item: known[item].content)
+    # A table may name items by the ids that they were given before their id or passage column was recognised.
+    by_id = (
+        grouped(
+            known,
+            lambda item: (
+                without_inferred_passage(item).content[:12] if item.inferred_context else known[item].content[:12]
+            ),
+        )
+        | by_id
+    )
     chosen: dict[Item, dict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
     fates: Counter[str] = Counter(dict.fromkeys(("valid", "blank", "junk", "unmatched", "ambiguous"), 0))
     parsed: dict[tuple[str, int], int | None] = {}

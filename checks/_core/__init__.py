@@ -11,6 +11,8 @@ from checks._core.benchmark import (
     SizeClaim,
     SourceFile,
     Translation,
+    UnreadFile,
+    UnusedColumn,
     keyed_items,
     per_benchmark,
 )
@@ -56,6 +58,8 @@ __all__ = [
     "SourceFile",
     "Status",
     "Translation",
+    "UnreadFile",
+    "UnusedColumn",
     "column_key",
     "count",
     "digest",

@@ -36,6 +36,22 @@ class Remark:
     pair: str | None = None
     content: str = ""
     """A hash of what the remark is about, for its fingerprint."""
+    earlier: tuple[str, ...] = ()
+    """What `content` may have been for a waiver that an earlier release wrote."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadFile:
+    file: str
+    reason: str
+    holds_data: bool = False
+    """If so, the audit cannot pass without it."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnusedColumn:
+    file: str
+    column: str
 
 
 class ColumnMapping(TypedDict, total=False):
@@ -58,6 +74,10 @@ class ColumnMapping(TypedDict, total=False):
     modality: str
     facet: str
     axis: str
+    records: str
+    """How the file's records became items, where one is not an item."""
+    keys_for: str
+    """In a file of keys, the file of their items."""
     languages: dict[str, "ColumnMapping"]
     """The mapping of each language, where several stand side by side."""
     place: dict[str, str | None]
@@ -106,6 +126,12 @@ class Card:
     """Configs, each with a pattern that matches no file."""
     unlisted: tuple[str, ...] = ()
     """Data files that no config names, and that were therefore not read."""
+    loaded: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    """The rows that `datasets` loads, by config and split."""
+    repeated: tuple[tuple[Location, str | None], ...] = ()
+    """The place and split of each row that an umbrella config repeats."""
+    is_part: bool = False
+    """Whether it also names files outside the source."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +167,8 @@ class Benchmark:
     words: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     """A profile's additions to the word lists, by language and list."""
     expectations: tuple[Expectation, ...] = ()
+    unread_files: tuple[UnreadFile, ...] = ()
+    unused_columns: tuple[UnusedColumn, ...] = ()
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:

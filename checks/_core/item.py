@@ -66,6 +66,10 @@ class Item:
     """False where the id was derived from the content."""
     ordered: bool = field(default=True, repr=False)
     """False where the file gives the key apart from the distractors, so that no option has a position."""
+    extras: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """The columns that have no role and yet tell look-alike items apart, each with this item's value."""
+    inferred_context: bool = field(default=False, repr=False)
+    """True where the passage's column was known by what it holds. A fingerprint without the passage also matches."""
 
     @property
     def answer(self) -> int | None:

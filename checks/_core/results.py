@@ -29,6 +29,8 @@ class Finding:
     """How bad a statistic is; larger is worse."""
     parts: tuple["Finding", ...] = field(default=(), repr=False)
     """The findings that were folded into this one."""
+    aliases: tuple[str, ...] = field(default=(), repr=False)
+    """The fingerprints that an earlier release may have given it, so that waivers keep matching."""
 
     @property
     def cases(self) -> tuple["Finding", ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from checks._core import SEVERITIES, Benchmark, Finding, Item, Remark, Severity, count, digest, grouped, listed, only
-from checks._text.comparable import texts
+from checks._text.comparable import texts, without_inferred_passage
 from checks._text.words import word_pattern
 
 FOLD_ABOVE = 25
@@ -47,8 +47,14 @@ class Findings:
             tuple(dict.fromkeys(item.id for item in items)),
             tuple(dict.fromkeys(item.location for item in items)),
             evidence=evidence or {},
+            aliases=self._without_passages(rule, about, items),
         )
         self._rules[rule, severity].append(finding)
+
+    def _without_passages(self, rule: str, about: str, items: Sequence[Item]) -> tuple[str, ...]:
+        if not any(item.inferred_context for item in items):
+            return ()
+        return (digest(self._check, rule, about, *sorted(without_inferred_passage(item).identity for item in items)),)
 
     def add_remarks(self, remarks: Iterable[Remark]) -> None:
         for remark in remarks:
@@ -64,6 +70,7 @@ class Findings:
                         remark.subset,
                         ids,
                         (remark.location,),
+                        aliases=tuple(digest(self._check, remark.rule, content) for content in remark.earlier),
                     )
                 )
 
@@ -101,6 +108,7 @@ def fold(found: list[Finding]) -> Finding:
         item_ids=tuple(dict.fromkeys(name for finding in found for name in finding.item_ids)),
         locations=tuple(dict.fromkeys(place for finding in found for place in finding.locations)),
         parts=tuple(found),
+        aliases=(digest(*sorted((*finding.aliases, finding.fingerprint)[0].rpartition(":")[2] for finding in found)),),
     )
 
 

@@ -7,6 +7,7 @@ neighbours are, so the work stays linear even when every text comes from one tem
 
 import itertools
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ _NEIGHBOURS = 24
 _PAIRS_PER_TEXT = 8
 _PAIRS_AT_LEAST = 400_000
 _CHUNK = 250_000
+_LONG, _LONG_GRAM = 8_000, 12
 _EMPTY = np.uint32(0xFFFFFFFF)
 
 
@@ -97,13 +99,30 @@ def _distinct(arrays: list[Ints]) -> Ints:
 
 
 def ratios(first: Sequence[str], second: Sequence[str], threshold: float = 0) -> Floats:
-    """`fuzz.ratio` of each text with its partner; 0 where it is under the threshold."""
+    """`fuzz.ratio` of each text with its partner; 0 where it is under the threshold.
+
+    That takes time in the square of the length, so for long texts it is the share of character n-grams in common.
+    """
     from rapidfuzz import fuzz, process
 
-    if not len(first):
-        return np.empty(0)
-    scores: Floats = process.cpdist(first, second, scorer=fuzz.ratio, score_cutoff=threshold, dtype=np.float64)
+    scores = np.zeros(len(first))
+    is_long = np.array(
+        [min(len(one), len(other)) > _LONG for one, other in zip(first, second, strict=True)], dtype=bool
+    )
+    if len(short := np.flatnonzero(~is_long)):
+        left, right = ([texts[at] for at in short.tolist()] for texts in (first, second))
+        scores[short] = process.cpdist(left, right, scorer=fuzz.ratio, score_cutoff=threshold, dtype=np.float64)
+    grams = cache(_grams)
+    for at in np.flatnonzero(is_long).tolist():
+        one, other = grams(first[at]), grams(second[at])
+        shared = np.count_nonzero(other[np.searchsorted(other, one) % len(other)] == one)
+        score = 200 * shared / (len(one) + len(other))
+        scores[at] = score if score >= threshold else 0
     return scores
+
+
+def _grams(text: str) -> Hashes:
+    return np.unique(rolling(code_points([text])[0], _LONG_GRAM)[-1])
 
 
 def similar_pairs(texts: Sequence[str], threshold: float) -> tuple[Ints, bool]:

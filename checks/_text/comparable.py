@@ -35,3 +35,8 @@ def texts(benchmark: Benchmark) -> dict[Item, Text]:
     return {
         item: text_of(item.context, item.question, item.choices, item.keys, item.answers) for item in benchmark.items
     }
+
+
+def without_inferred_passage(item: Item) -> Text:
+    """The item as version 1 of fingerprints and derived ids has it."""
+    return text_of("" if item.inferred_context else item.context, item.question, item.choices, item.keys, item.answers)

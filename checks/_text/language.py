@@ -44,6 +44,17 @@ def language_code(name: str) -> str | None:
         return None
 
 
+@lru_cache(maxsize=4096)
+def iso_codes(word: str) -> tuple[str, ...]:
+    """For any ISO 639 code, its shortest form and then that of its macrolanguage: `quy` is (`quy`, `qu`)."""
+    try:
+        language = Lang(word) if len(word) in (2, 3) and word.islower() else None
+    except (InvalidLanguageValue, DeprecatedLanguageValue):
+        return ()
+    related = [language, language.macro()] if language else []
+    return tuple(one.pt1 or one.pt3 or one.pt2t for one in related if one and (one.pt3 or one.pt2t))
+
+
 def base_language(language: str | None) -> str:
     """The key of a declared language's word lists."""
     return (language_code(language) or language) if language else UNKNOWN
@@ -61,7 +72,7 @@ def detect(samples: Iterable[str], expected: Sequence[str] = ()) -> str:
     """
     # The detector refuses control characters.
     text = "".join(mark if mark.isprintable() else " " for mark in " ".join(samples))
-    reliable, _, found = pycld2.detect(text, isPlainText=True, bestEffort=True)
+    reliable, _, found = pycld2.detect(text, isPlainText=True, bestEffort=not expected)
     languages = [base_language(code) for _, code, percent, _ in found if code != "un" and percent >= _FAIR_SHARE]
     if reliable and languages:
         return next(filter(script_of, languages), languages[0])

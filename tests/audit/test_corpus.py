@@ -7,7 +7,8 @@ import lzma
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -156,3 +157,31 @@ def test_a_pool_and_a_cluster_find_what_one_process_does(tmp_path, monkeypatch):
 def test_bad_flags(tmp_path):
     assert "no file is there" in command("check", "sample:heritage", "--corpus", tmp_path / "none").stderr
     assert "needs --corpus" in command("check", "sample:heritage", "--scheduler", f"127.0.0.1:{free_port()}").stderr
+
+
+@pytest.mark.skipif(
+    not Path("/proc/self/stat").exists() or (os.cpu_count() or 1) < 2, reason="needs /proc and two cores"
+)
+def test_workers_end_when_the_scan_is_killed(tmp_path):
+    def processes_of(session):
+        stats = []
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                stats.append(path.read_text().rpartition(") ")[2].split())
+        return [stat for stat in stats if int(stat[3]) == session and stat[0] != "Z"]
+
+    def wait_for(condition):
+        deadline = time.monotonic() + 30
+        while not condition() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return condition()
+
+    write(tmp_path / "test.jsonl", rows(8))
+    for shard in range(40):
+        write(tmp_path / "train" / f"{shard}.txt", "some ordinary words of a corpus " * 150_000)
+    program = [sys.executable, "-c", "from audit._cli import main; main()", "check", "test.jsonl", "--corpus", "train"]
+    scan = subprocess.Popen(program, cwd=tmp_path, start_new_session=True, stdout=subprocess.DEVNULL)
+    assert wait_for(lambda: len(processes_of(scan.pid)) > 3)
+    scan.kill()
+    scan.wait()
+    assert wait_for(lambda: not processes_of(scan.pid))

@@ -278,7 +278,7 @@ def test_own_output_beside_the_data_is_not_data(tmp_path):
     assert severities(result("invalid-record", tmp_path)) == ["note"] * 3
 
 
-@pytest.mark.parametrize("name", ["quiz.yaml", "quiz.txt", "quiz.docx", "quiz.jsonl.zst"])
+@pytest.mark.parametrize("name", ["quiz.yaml", "quiz.txt", "quiz.docx"])
 def test_a_file_in_another_format_is_told_the_formats(name, tmp_path):
     with pytest.raises(audit.AuditError, match="Convert it to JSON"):
         audit.load(write(tmp_path / name, "- question: Which?\n"))

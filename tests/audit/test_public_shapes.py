@@ -62,12 +62,6 @@ def test_tables_typed_by_hand(above, joint, tmp_path):
     assert content(write(tmp_path / "a.csv", above + "\n".join(map(joint.join, grid)))) == EXPECTED
 
 
-def test_two_stray_quotes_swallow_no_row(tmp_path):
-    text = 'question,A,B,answer\n"Who?,a,b,A\nWhy?,c,d,B\nHow long is 5",e,f,A\n"One\ntwo?",g,h,B\n'
-    questions = [question for question, _, _ in content(write(tmp_path / "a.csv", text))]
-    assert questions == ['"Who?', "Why?", 'How long is 5"', "One\ntwo?"]
-
-
 @pytest.mark.parametrize(
     "whole",
     [

@@ -16,6 +16,8 @@ def card_obstacle(benchmark: SourcedBenchmark) -> str | None:
     for remark in benchmark.remarks:
         if remark.rule == "unread" and remark.severity == "error":
             return f"the rows of {remark.location} cannot be counted; it was {remark.message}"
+    if benchmark.sources[0].is_part:
+        return "it also names files outside this folder. Give the card's own folder as SOURCE."
     if (card := benchmark.sources[0].card) and "\0" in card.text:
         return f"{card.path.name} seems to be UTF-16. Save it as UTF-8."
     return None

@@ -41,11 +41,12 @@ def make_card(benchmark: SourcedBenchmark, inputs: Inputs, write: bool) -> CardR
     changed = source.card is None or text != source.card.text
     if not write:
         return CardResult(text, changed, None, report)
+    folder = source.card.path.parent if source.card else source.root
     if changed:
-        save_card(source.root, text)
+        save_card(folder, text)
     saved = load_sources([source.name], benchmark.profile)
     remaining = run_checks(saved, saved.profile, Inputs(), select="card-mismatch").findings
-    return CardResult(text, changed, source.root / "README.md", report, remaining)
+    return CardResult(text, changed, folder / "README.md", report, remaining)
 
 
 def save_card(folder: Path, text: str) -> None:

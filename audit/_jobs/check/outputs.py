@@ -36,7 +36,7 @@ class Outputs:
 
 
 def _with_new_baseline(report: Report, profile: Profile, path: Path) -> Report:
-    if report.obstacles:
+    if report.unfinished:
         return replace(report, notices=(*report.notices, "No baseline was written, because the audit is incomplete."))
     write_file(path, baseline_text(report, path))
     accepted = read_baseline(path)

@@ -19,7 +19,7 @@ def without_emptied(before: SourcedBenchmark, after: SourcedBenchmark) -> str:
     card = after.sources[0].card
     assert card
     unmatched = set(after.sources[0].unmatched) - set(before.sources[0].unmatched)
-    gone = {pattern for pattern in card.patterns if (pattern.config, pattern.glob) in unmatched}
+    gone = {pattern for pattern in card.patterns if (pattern.config, str(pattern)) in unmatched}
     subsets = {column_key(name) for name in _subsets(before) - _subsets(after)}
     spans = list(_yaml_entries(card, gone)) if gone else []
     for claim, (start, end) in card.stated:

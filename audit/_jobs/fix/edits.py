@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from audit._jobs.fix.fixed_order import NAMES_AN_OPTION, trimming_merges
+from audit._jobs.fix.frozen import frozen_files
 from audit._jobs.fix.log import DroppedRow, ReorderedRow, RowChange, as_json_value
 from audit._jobs.fix.plan import Plan
 from audit._profile import Columns
@@ -17,7 +18,7 @@ from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.view import Column
 from audit._sources.records import as_text, is_blank
 from checks._core import Item, grouped, letter, listed
-from checks._text.comparable import texts
+from checks._text.labels import bare_options
 from checks._text.normal import tidy
 
 _SURE = 0.9
@@ -45,13 +46,18 @@ class _Companions:
 
 def make_edits(benchmark: SourcedBenchmark, plan: Plan) -> Edits:
     edits, siblings = Edits(), {part.shown: part.layouts for part in benchmark.parts}
-    spared = []
+    spared, frozen = [], frozen_files(benchmark)
+    editable = [item for item in (*benchmark.items, *benchmark.repeats) if item.location.file not in frozen]
+    edits.notes += [
+        f"Left as they are, since they stand in {reason}: {listed(files, 3)}."
+        for reason, files in grouped(frozen, frozen.__getitem__).items()
+    ]
     companions = {
         layout: _companions(layout, siblings[items[0].location.file], items)
-        for layout, items in grouped(benchmark.items, benchmark.layouts.__getitem__).items()
+        for layout, items in grouped(editable, benchmark.layouts.__getitem__).items()
         if any(item in plan.orders for item in items)
     }
-    for location, items in grouped(benchmark.items, lambda item: item.location).items():
+    for location, items in grouped(editable, lambda item: item.location).items():
         rows, row = edits.rows.setdefault(location.file, {}), location.row or 0
         name = items[0].id
         if items[0] in plan.dropped:
@@ -106,7 +112,7 @@ def _edit(
     plain = [layout.question, layout.roles.get("context"), layout.answer if item.kind == "open" else None]
     if item.choices and layout.shape:
         moves, old = order or range(len(item.choices)), layout.shape.read(original)
-        bare = texts(benchmark)[item].options
+        bare = bare_options(item.choices)
         labels = [tidy(choice).removesuffix(text) for choice, text in zip(item.choices, bare, strict=True)]
         written = [label + bare[source] for label, source in zip(labels, moves, strict=True)]
         twins = [keys for keys in companions.keys if keys.attempt(keys.column.get(original), old)] if companions else []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from audit._jobs.fix.frozen import frozen_files
 from audit._sources import SourcedBenchmark
 from audit._sources.layouts.keys import INDEXES
 from audit._sources.records import is_blank
@@ -43,6 +44,7 @@ class FixedOrder:
     def __init__(self, benchmark: SourcedBenchmark) -> None:
         self._benchmark = benchmark
         self._typed_files = {file.path for file in benchmark.files if file.format in ("parquet", "arrow")}
+        self._frozen = frozen_files(benchmark)
         self._siblings = {part.shown: part.layouts for part in benchmark.parts}
         self._invalid = {(row.pair or row.item_id, row.language) for row in benchmark.rejected if row.language}
         self._languages = {language for _, language in self._invalid}
@@ -60,6 +62,9 @@ class FixedOrder:
         missing = self._languages - {item.language for item in unit}
         return any((unit[0].pair or unit[0].id, language) in self._invalid for language in missing)
 
+    def is_frozen(self, unit: Unit) -> bool:
+        return any(item.location.file in self._frozen for item in unit)
+
     def reason(self, unit: Unit) -> str | None:
         if len({(len(item.choices), item.keys) for item in unit}) > 1:
             return "translations that disagree"
@@ -72,6 +77,7 @@ class FixedOrder:
         values = dict(item.fields)
         return any(
             layout.shape
+            and layout.question
             and is_blank(layout.question.get(values))
             and not all(is_blank(cell := column.get(values)) or cell in ([], "[]") for column in layout.shape.columns)
             for layout in self._siblings[item.location.file]
@@ -79,6 +85,8 @@ class FixedOrder:
 
     def _own_reason(self, item: Item) -> str | None:
         text, layout = texts(self._benchmark)[item], self._benchmark.layouts[item]
+        if item.location.file in self._frozen:
+            return self._frozen[item.location.file]
         if item.location.file in self._guessed:
             return "keys that may count from 0 or from 1, until [columns] answer_base says which"
         if item in references(self._benchmark) or _refers(text):

@@ -7,10 +7,10 @@ from typing import Any
 from audit._jobs.card.filters import ModelFilter
 from audit._jobs.fix.balance import Stuck, rebalance
 from audit._jobs.fix.fixed_order import FixedOrder, Unit
+from audit._jobs.fix.frozen import frozen_files
 from audit._sources import SourcedBenchmark
 from checks._asking.rotations import ask_rotations, askable, pick_method
 from checks._core import AuditError, Item, Model, grouped
-from checks._measures.matching.copies import media
 from checks._measures.matching.pairing import pairing
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
 from checks._text.comparable import texts
@@ -44,12 +44,19 @@ def make_plan(benchmark: SourcedBenchmark, seed: int, model: Model | None) -> Pl
     dropped = _copies(benchmark, units)
     record = None
     if model is not None:
+        if frozen := frozen_files(benchmark):
+            file, reason = next(iter(frozen.items()))
+            raise AuditError(f"{file}: no row can be dropped from {reason}. Export it first.")
         solved, record = _shortcuts(benchmark, model, [item for item in askable(benchmark) if item not in dropped])
         dropped |= {item: ("shortcut", None) for unit in units if solved.intersection(unit) for item in unit}
     orders, stuck = rebalance(
         benchmark, [unit for unit in units if unit[0] not in dropped], seed, rotate=model is not None
     )
-    return Plan(dropped, {item: order for unit, order in orders.items() for item in unit}, stuck, record)
+    moved = {item: order for unit, order in orders.items() for item in unit}
+    # An umbrella config's rows follow the items that they repeat.
+    dropped |= {repeat: dropped[item] for repeat, item in benchmark.repeats.items() if item in dropped}
+    moved |= {repeat: moved[item] for repeat, item in benchmark.repeats.items() if item in moved}
+    return Plan(dropped, moved, stuck, record)
 
 
 def _copies(benchmark: SourcedBenchmark, units: Sequence[Unit]) -> dict[Item, tuple[str, Item | None]]:
@@ -64,7 +71,7 @@ def _copies(benchmark: SourcedBenchmark, units: Sequence[Unit]) -> dict[Item, tu
             text.identity,
             item.language if len(unit) > 1 else None,
             cell,
-            media(item),
+            item.extras,
             item.counted is not None and text.options[item.counted],
         )
 
@@ -75,7 +82,7 @@ def _copies(benchmark: SourcedBenchmark, units: Sequence[Unit]) -> dict[Item, tu
             leaked = unit[0].split == "dev" and "test" in kept
             stays = kept["test" if leaked else unit[0].split]
             # An invalid row stays, and without its source it would pair with another row, or with none.
-            if stays is not unit and not fixed.has_invalid_translation(unit):
+            if stays is not unit and not fixed.is_frozen(unit) and not fixed.has_invalid_translation(unit):
                 dropped |= dict.fromkeys(unit, ("dev-copy" if leaked else "duplicate", stays[0]))
     return dropped
 

@@ -49,6 +49,8 @@ def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path
             write_file(targets[path], rewrite(data, changes, parts[0].reading) if changes else data)
         except AuditError as error:
             raise AuditError(f"{parts[0].entry.shown}: {error}") from None
+    for side in {part.side_keys for part in benchmark.parts if part.side_keys}:
+        write_file(targets[side.path], read_bytes(side.path))
     log = _log(benchmark, plan, edits, seed)
     # The card takes its remarks on filtering from the log, so the log is written first.
     write_file(folder / FIX_LOG, log.as_json())
@@ -62,6 +64,8 @@ def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path
 def _update_card(benchmark: SourcedBenchmark, fixed: SourcedBenchmark, folder: Path, log: FixLog) -> list[str]:
     """Returns notes for the log."""
     card = fixed.sources[0].card
+    if card and card.path.parent != folder:
+        return []
     original = card.text if card else ""
     if obstacle := card_obstacle(fixed):
         return [f"The card was left alone, because {obstacle}"] if card else []
@@ -100,7 +104,9 @@ def _absolute(path: Path) -> Path:
 
 
 def _targets(benchmark: SourcedBenchmark, folder: Path) -> Mapping[Path, Path]:
-    paths = [part.entry.path for part in benchmark.parts]
+    paths = [part.entry.path for part in benchmark.parts] + [
+        part.side_keys.path for part in benchmark.parts if part.side_keys
+    ]
     root = os.path.commonpath(
         [*(_absolute(found.root) for found in benchmark.sources), *(_absolute(path).parent for path in paths)]
     )

@@ -14,15 +14,16 @@ from checks._measures.promises.design import factors_of
 _ENCODINGS = {"index": "index", "letter": "letter", "option text": "text", "option label": "label"}
 
 
-def starter_profile(benchmark: Benchmark) -> str:
+def starter_profile(benchmark: Benchmark, extends: str | None) -> str:
     """Facts about reading are set; promises about the data are offered as comments."""
     lines = [
         "# benchlint profile. Every key is optional: keep what you want held fixed.",
         f"version = {FORMAT_VERSION}",
+        *([f"extends = {toml_value(extends)}"] if extends else []),
         "",
         "[columns]",
     ]
-    settings = [dict(_columns(file.mapping)) for file in benchmark.files]
+    settings = [dict(_columns(file.mapping)) for file in benchmark.files if "keys_for" not in file.mapping]
     guessed = {remark.rule for remark in benchmark.remarks if remark.check == "answer-base"} - {"from-one"}
     for name in dict.fromkeys(name for found in settings for name in found):
         values = list(dict.fromkeys(toml_value(found[name]) for found in settings if name in found))
@@ -34,6 +35,8 @@ def starter_profile(benchmark: Benchmark) -> str:
             lines.append(f"{name} = {values[0]}")
         else:
             lines.append(f"# {name} = {values[0]}   # not in every file, so left to detection")
+    if extends:  # What was measured here must not replace what that profile promises.
+        return "\n".join(lines) + "\n"
     if factors := factors_of(benchmark):
         levels = {
             name: len(

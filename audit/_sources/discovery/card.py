@@ -24,7 +24,15 @@ _SUM_ROW = re.compile(r"(?:total|all|sum|overall|합계|전체|총계|итого
 class Pattern(NamedTuple):
     config: str
     split: str | None
-    glob: str
+    glob: str | None
+    """None where the config names no files, so that `datasets` goes by their names."""
+    folder: str = "."
+    field: str | None = None
+    """The key of a JSON file that holds the records."""
+    delimiter: str | None = None
+
+    def __str__(self) -> str:
+        return str(Path(self.folder, self.glob or "**/*"))
 
 
 class Stated(NamedTuple):
@@ -84,13 +92,16 @@ def read_card(path: Path, shown: str) -> CardFile:
 
 def _patterns(configs: list[dict[str, Any]]) -> Iterator[Pattern]:
     for config in configs:
-        files, folder = config.get("data_files") or "**/*", config.get("data_dir", ".")
+        files, folder = config.get("data_files") or None, config.get("data_dir", ".")
+        field, delimiter = config.get("field"), config.get("sep") or config.get("delimiter")
         if isinstance(files, dict):
             files = [{"split": split, "path": path} for split, path in files.items()]
         for entry in files if isinstance(files, list) else [files]:
             split, paths = (entry["split"], entry["path"]) if isinstance(entry, dict) else (None, entry)
             for glob in paths if isinstance(paths, list) else [paths]:
-                yield Pattern(str(config.get("config_name", "default")), split, str(Path(folder, glob)))
+                if not all(isinstance(value, str | None) for value in (split, glob, folder, field, delimiter)):
+                    raise TypeError(config)
+                yield Pattern(str(config.get("config_name", "default")), split, glob, folder, field, delimiter)
 
 
 _Size = tuple[str | None, str | None, int, int]

@@ -1,22 +1,21 @@
 """Dataset repositories on the Hugging Face Hub."""
 
+import glob
 import logging
 import re
-from pathlib import Path
+from collections.abc import Mapping
+from fnmatch import fnmatch
+from pathlib import Path, PurePosixPath
 
+from audit._profile.model import FILE_NAME
+from audit._sources.discovery.files import why_never_data
+from audit._sources.discovery.keys_files import is_keys_name
+from audit._sources.formats.limits import FILE_BYTES
 from checks._core import AuditError
+from checks._core.benchmark import UnreadFile
 
 PREFIX = "hf://"
 _ADDRESS = re.compile(r"hf://datasets/([\w.-]+/[\w.-]+)(?:@(refs/(?:pr|convert)/\w+|[^/]+))?(?:/(.*))?")
-_WANTED = [
-    "README.md",
-    "LICENSE*",
-    "benchlint.toml",
-    *(f"*.{suffix}{packed}" for suffix in ("json", "jsonl", "ndjson", "csv", "tsv") for packed in ("", ".gz")),
-    "*.parquet",
-    "*.arrow",
-    "*.xlsx",
-]
 _SECONDS = 10
 
 
@@ -27,37 +26,75 @@ def split_address(address: str) -> tuple[str, str, str]:
     return match[1], match[2] or "main", match[3] or ""
 
 
-def download(repo_id: str, revision: str = "main", inside: str = "") -> Path:
-    """The folder that holds the repository's data files, in the Hub's own cache."""
+def download(repo_id: str, revision: str = "main", inside: str = "") -> tuple[Path, list[UnreadFile]]:
+    """The folder that holds the repository's data files, in the Hub's own cache, and the files that were not fetched."""
     from huggingface_hub import HfApi, snapshot_download
-
-    wanted = ["benchlint.toml", inside, f"{inside.rstrip('/')}/*"] if inside else _WANTED
-
-    def snapshot(offline: bool) -> Path:
-        return Path(
-            snapshot_download(
-                repo_id, repo_type="dataset", revision=revision, allow_patterns=wanted, local_files_only=offline
-            )
-        )
 
     try:
         # Asked first, because snapshot_download waits without limit and answers any refusal from its cache.
-        HfApi().dataset_info(repo_id, revision=revision, timeout=_SECONDS)
+        commit = str(HfApi().dataset_info(repo_id, revision=revision, timeout=_SECONDS).sha)
     except Exception as error:  # The Hub client raises a dozen kinds, from two HTTP libraries.
         if refusal := _refusal(error, repo_id, revision):
             raise refusal from None
-        try:
-            folder = snapshot(offline=True)
-        except Exception:
-            raise _unreachable(error, repo_id) from None
-        logging.getLogger("benchlint").warning(
-            "The Hub cannot be reached; using the cached commit %s of %s.", folder.name[:12], repo_id
-        )
-        return folder
+        return _cached(repo_id, revision, inside, error), []
     try:
-        return snapshot(offline=False)
+        tree = HfApi().list_repo_tree(repo_id, repo_type="dataset", revision=commit, recursive=True)
+        sizes = {entry.path: entry.size for entry in tree if hasattr(entry, "size")}
+        wanted, passed = _choose(sizes, inside)
+        patterns = [glob.escape(name) for name in wanted] or ["README.md"]
+        folder = Path(snapshot_download(repo_id, repo_type="dataset", revision=revision, allow_patterns=patterns))
     except Exception as error:
         raise _refusal(error, repo_id, revision) or _unreachable(error, repo_id) from None
+    return folder, passed
+
+
+def _choose(sizes: Mapping[str, int], inside: str) -> tuple[list[str], list[UnreadFile]]:
+    """The files to fetch: whatever may be data, a card, a profile or a licence."""
+    wanted, passed = [], []
+    for name, size in sizes.items():
+        path = PurePosixPath(name)
+        is_named = not inside or fnmatch(name, inside) or fnmatch(name, f"{inside.rstrip('/')}/*")
+        if path.name in ("README.md", FILE_NAME) or path.name.startswith(("LICEN", "benchlint-", "dataset_info")):
+            wanted.append(name)
+        elif not is_named:
+            wanted += [name] if is_keys_name(path.name) and size < FILE_BYTES else []
+        elif reason := why_never_data(path):
+            passed.append(UnreadFile(name, reason))
+        elif size > FILE_BYTES:
+            passed.append(
+                UnreadFile(name, f"it has {size:,} bytes, over the limit of {FILE_BYTES:,}.", holds_data=True)
+            )
+        else:
+            wanted.append(name)
+    return wanted, passed
+
+
+def _cached(repo_id: str, revision: str, inside: str, error: Exception) -> Path:
+    from huggingface_hub import snapshot_download
+
+    try:
+        folder = Path(
+            snapshot_download(
+                repo_id,
+                repo_type="dataset",
+                revision=revision,
+                allow_patterns=_data_patterns(inside),
+                local_files_only=True,
+            )
+        )
+    except Exception:
+        raise _unreachable(error, repo_id) from None
+    logging.getLogger("benchlint").warning(
+        "The Hub cannot be reached; using the cached commit %s of %s.", folder.name[:12], repo_id
+    )
+    return folder
+
+
+def _data_patterns(inside: str) -> list[str]:
+    """The client refuses a cached copy that lacks a file which these match."""
+    within = [inside, f"{inside.rstrip('/')}/*"] if inside else ["*"]
+    kinds = ("jsonl", "json", "csv", "tsv", "parquet", "arrow", "xlsx", "gz")
+    return [f"{start}.{kind}" if start.endswith("*") else start for start in within for kind in kinds]
 
 
 def list_files(repo_id: str, revision: str) -> tuple[str, list[str]]:

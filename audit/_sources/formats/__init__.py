@@ -8,47 +8,41 @@ from audit._sources.formats.delimited import read_delimited
 from audit._sources.formats.encoding import decode
 from audit._sources.formats.excel import read_excel
 from audit._sources.formats.json_text import read_json
-from audit._sources.formats.limits import gunzip, read_bytes
+from audit._sources.formats.limits import check_record_columns, read_bytes
+from audit._sources.formats.packing import COMPRESSED, decompressed
 from audit._sources.records import HeaderTest, Table
 from checks._core import AuditError
 
-__all__ = ["GZIP", "data_suffix", "read_bytes", "read_memory", "read_tables"]
+__all__ = ["data_suffix", "read_bytes", "read_memory", "read_tables"]
 
-GZIP = b"\x1f\x8b"
-_OTHER_SHEETS = (".xls", ".xlsb", ".ods")
-"""These cannot be read, but hold data, so a folder must not pass without them."""
-_SUFFIXES = (
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".csv",
-    ".tsv",
-    ".parquet",
-    ".arrow",
-    ".feather",
-    ".xlsx",
-    ".xlsm",
-    *_OTHER_SHEETS,
-)
+_UNREADABLE = {
+    **dict.fromkeys((".xlsb", ".ods", ".numbers"), "Save it as .xlsx."),
+    **dict.fromkeys((".7z", ".rar"), "Unpack it."),
+    **dict.fromkeys(
+        ".pkl .pickle .sqlite .sqlite3 .duckdb .avro .orc .h5 .hdf5 .tfrecord .msgpack .rds .sav .dta".split(),
+        "Convert it to JSON Lines or Parquet.",
+    ),
+}
+"""These hold data, so a folder must not pass without them."""
+_SUFFIXES = (*".json .jsonl .ndjson .csv .tsv .parquet .pq .arrow .feather .xlsx .xlsm .xls".split(), *_UNREADABLE)
 
 
 def data_suffix(name: str) -> str | None:
-    """The extension under any `.gz`, if it is a data format's."""
-    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    """The extension under any such as `.gz`, if it is a data format's."""
+    suffix = PurePath(COMPRESSED.sub("", name.lower())).suffix
     return suffix if suffix in _SUFFIXES else None
 
 
 def read_tables(data: bytes, name: str, reading: ReadingOptions, is_header: HeaderTest) -> list[Table]:
     """Content decides the format where it can, since extensions are often wrong."""
     suffix = data_suffix(name)
-    if data.startswith(GZIP):
-        data = gunzip(data)
+    data = decompressed(data)
     if data.startswith(b"version https://git-lfs"):
         raise AuditError("this is a Git LFS pointer, not the data. Run `git lfs pull`.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise AuditError("this is an old-style or encrypted Excel file. Save it as .xlsx, without a password.")
-    if suffix in (".xlsb", ".ods"):
-        raise AuditError(f"a {suffix} workbook cannot be read. Save it as .xlsx.")
+    if suffix in _UNREADABLE:
+        raise AuditError(f"a {suffix} file cannot be read. {_UNREADABLE[suffix]}")
     if data.startswith(b"PK\x03\x04") or suffix in (".xlsx", ".xlsm"):
         return read_excel(data, reading, is_header)
     if data.startswith(b"PAR1") or suffix == ".parquet":
@@ -62,6 +56,8 @@ def read_tables(data: bytes, name: str, reading: ReadingOptions, is_header: Head
     start = "".join(text[:200].split())
     if suffix in (".json", ".jsonl", ".ndjson") or start.startswith(('{"', '[{"')):
         tables = read_json(text, suffix != ".json", is_header)
+        for table in tables:
+            check_record_columns(table.records)
     else:
         tables = [read_delimited(text, "\t" if suffix == ".tsv" else ",", reading, is_header)]
     tables[0].notes += decoded.notes

@@ -7,25 +7,64 @@ from audit._sources.formats import limits
 from audit._sources.records import Record, Table
 from checks._core import AuditError, digest
 
+_BYTES_PER_VALUE = 8
+_BATCH_ROWS = 4096
+
 
 def open_arrow(data: bytes, kind: str) -> Any:
+    """Repeated values are stored once, so the size that a file states says little about its size in memory."""
+    import pyarrow as pa
+
+    schema, batches = _parquet_batches(data) if kind == "parquet" else _arrow_batches(data)
+    limits.check_columns(len(schema))
+    kept, size = [], 0
+    for batch in batches:
+        size += sum(map(_decoded_size, batch.columns))
+        limits.check_unpacked(len(data), size)
+        kept.append(batch)
+    return pa.Table.from_batches(kept, schema)
+
+
+def _arrow_batches(data: bytes) -> tuple[Any, Iterable[Any]]:
+    import pyarrow as pa
+
+    if not data.startswith(b"ARROW1"):
+        stream = pa.ipc.open_stream(pa.BufferReader(data))
+        return stream.schema, stream
+    file = pa.ipc.open_file(pa.BufferReader(data))
+    return file.schema, map(file.get_batch, range(file.num_record_batches))
+
+
+def _parquet_batches(data: bytes) -> tuple[Any, Iterable[Any]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    if kind == "arrow":
-        return (pa.ipc.open_file if data.startswith(b"ARROW1") else pa.ipc.open_stream)(
-            pa.BufferReader(data)
-        ).read_all()
     file = pq.ParquetFile(pa.BufferReader(data))
-    limits.check_unpacked(
-        len(data), sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
-    )
-    # Repeated values are stored once, so the stated size says little about the size in memory.
-    batches, size = [], 0
-    for batch in file.iter_batches(batch_size=256):
-        limits.check_unpacked(limits.FILE_BYTES, size := size + batch.nbytes)
-        batches.append(batch)
-    return pa.Table.from_batches(batches, file.schema_arrow)
+    limits.check_columns(file.metadata.num_columns)
+    groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
+    values = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
+    limits.check_unpacked(len(data), sum(group.total_byte_size for group in groups))
+    limits.check_unpacked(len(data), _BYTES_PER_VALUE * values)
+    # A row may be as large as all that its group stores. Even a batch of such rows must stay within the limit.
+    largest_row = max([1, *(group.total_byte_size for group in groups)])
+    rows = max(1, min(_BATCH_ROWS, limits.most_unpacked(len(data)) // largest_row))
+    return file.schema_arrow, file.iter_batches(batch_size=rows)
+
+
+def _decoded_size(array: Any) -> int:
+    """An array's bytes, with each value of a dictionary counted as often as it is used."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if "dictionary" not in str(array.type):
+        return max(int(array.nbytes), len(array))
+    if pa.types.is_struct(array.type):
+        return sum(map(_decoded_size, array.flatten()))
+    if not pa.types.is_dictionary(array.type):
+        return _decoded_size(array.values) if hasattr(array, "values") else int(array.nbytes)
+    if not any(word in str(array.type.value_type) for word in ("string", "binary")):
+        return int(array.nbytes)
+    return int(pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0)
 
 
 def read_arrow(data: bytes, kind: str) -> Table:
@@ -66,6 +105,7 @@ def read_memory(source: Any) -> Table:
         else Record({}, row, error="the record is not a mapping.")
         for row, values in enumerate(rows, 1)
     ]
+    limits.check_record_columns(records)
     return Table("memory", records)
 
 

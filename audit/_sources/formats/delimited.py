@@ -1,15 +1,17 @@
-"""CSV and TSV. A lost quote spoils one row at most."""
+"""CSV and TSV. What is valid is read as `csv` reads it; in what is not, a lost quote spoils one row at most."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from io import StringIO
 from itertools import accumulate, islice
 
 from audit._profile import ReadingOptions
 from audit._sources.formats import limits
 from audit._sources.formats.grid import Row, to_table
+from audit._sources.formats.swallowed import swallowed_rows
 from audit._sources.records import HeaderTest, Table
 from checks._core import AuditError
 
@@ -34,6 +36,7 @@ def read_delimited(text: str, usual: str, reading: ReadingOptions, is_header: He
                 raise AuditError(f"line {row.line}: {limits.TOO_LONG}")
     table = to_table("tsv" if delimiter == "\t" else "csv", rows, is_header, reading.header)
     table.delimiter, table.spaced = delimiter, _is_spaced(lines[first : first + 20], delimiter)
+    table.notes += swallowed_rows(rows, lines, partial(_literal, delimiter=delimiter))
     return table
 
 
@@ -61,8 +64,6 @@ def _quoted_rows(lines: list[str], at: int, delimiter: str) -> Iterator[_Parsed]
         base, reader = at, csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=spaced)
         try:
             for cells in reader:
-                if base + reader.line_num > at + 1 and _are_rows(lines[at : base + reader.line_num], delimiter, width):
-                    raise csv.Error("two stray quotes")
                 width = max(width, len(cells)) if at < 25 else width
                 yield cells, at, base + reader.line_num, None
                 at = base + reader.line_num
@@ -74,16 +75,6 @@ def _quoted_rows(lines: list[str], at: int, delimiter: str) -> Iterator[_Parsed]
             fault = None if len(cells) == width else "a quote is not closed, or is not doubled inside a quoted cell."
             yield cells, at, at + 1, fault
             at += 1
-
-
-def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
-    """Whether lines that a pair of quotes would join are whole rows, each ending in its key."""
-    rows = (_literal(line.rstrip("\r\n"), delimiter) for line in lines)
-    return (
-        delimiter != "\t"
-        and width > 2
-        and all(len(cells) == width and re.fullmatch(r"[A-E\d]", cells[-1]) for cells in rows)
-    )
 
 
 def _is_spaced(lines: list[str], delimiter: str) -> bool:

@@ -5,8 +5,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from audit._sources.formats import limits
-from audit._sources.records import HeaderTest, Note, Record, Table
-from checks._core import AuditError, count
+from audit._sources.records import HeaderTest, Note, Record, Table, is_blank
+from checks._core import count
+from checks._core.wording import listed
 
 _KEY_LIKE = re.compile(r"\(?[A-Za-z①-⑩]\)?|-?\d{1,2}(?:\.0)?")
 _MOST_TITLES = 20
@@ -33,10 +34,7 @@ def to_table(kind: str, rows: list[Row], is_header: HeaderTest, header: bool | N
         names = [cell.strip().lstrip("\ufeff") for cell in rows[start].cells]
     else:
         names = [str(place + 1) for place in range(Counter(len(row.cells) for row in body).most_common(1)[0][0])]
-    if len(names) > limits.COLUMNS:
-        raise AuditError(
-            f"the table has {len(names):,} columns, over the limit of {limits.COLUMNS:,}. Check the delimiter."
-        )
+    limits.check_columns(len(names))
     columns: dict[str, int] = {}
     for place, name in enumerate(names):
         if (has_header and name) or any(row.cells[place].strip() for row in body if place < len(row.cells)):
@@ -49,6 +47,7 @@ def to_table(kind: str, rows: list[Row], is_header: HeaderTest, header: bool | N
         values = {name: cells[place] if place < len(cells) else None for name, place in columns.items()}
         records.append(Record(values, number, line, span, error))
     table = Table(kind, records, columns=columns, headerless=not has_header)
+    _report_short_rows(table, body)
     if start:
         title = next((cell for cell in rows[0].cells if cell.strip()), "")[:40]
         message = f"skipped {count(start, 'title row')} above the table: {title!r}."
@@ -56,6 +55,26 @@ def to_table(kind: str, rows: list[Row], is_header: HeaderTest, header: bool | N
             Note("title-rows", "note", message, "Other readers will take a title for the header.", rows[0].line)
         )
     return table
+
+
+def _report_short_rows(table: Table, body: list[Row]) -> None:
+    """Some writers leave out empty cells at the end. Where that cell is never empty, another was lost before it."""
+    names = list(table.columns)
+    width = max(table.columns.values(), default=-1) + 1
+    sound = [(record, row) for record, row in zip(table.records, body, strict=True) if record.error is None]
+    short = [(record, row) for record, row in sound if len(row.cells) < width]
+    if not short:
+        return
+    filled = sum(not is_blank(record.values[names[-1]]) for record, _ in sound)
+    usual = len(short) > max(2, len(sound) / 5)
+    if not usual and filled == len(sound) - len(short) >= len(short):
+        for record, row in short:
+            record.error = f"the row has {len(row.cells)} cells, but the table has {width} columns. Look for a lost delimiter or quote."
+        return
+    lines = [row.line for _, row in short]
+    message = f"{count(len(short), 'row')} with fewer than {width} cells (line {listed(lines)}); the last were taken to be empty."
+    hint = "Check that no cell was lost before them, and write the empty ones."
+    table.notes.append(Note("short-rows", "note" if usual else "warning", message, hint, lines[0]))
 
 
 def _start(rows: list[Row], is_header: HeaderTest, header: bool | None) -> tuple[int, bool]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -160,7 +161,7 @@ def _document(text: str, is_header: HeaderTest) -> list[Table]:
         records = cursor.array()
         if cursor.peek():
             raise json.JSONDecodeError("Extra data", text, cursor.at)
-        return [Table("json", records)]
+        return [_of_arrays(records, text) or Table("json", records)]
     members = cursor.members()
     if cursor.peek():  # Objects one after another, perhaps each over several lines.
         cursor, records = _Cursor(text), []
@@ -168,6 +169,17 @@ def _document(text: str, is_header: HeaderTest) -> list[Table]:
             records.append(cursor.record(len(records) + 1))
         return [Table("jsonl", records)]
     return _unwrap(members, text, is_header)
+
+
+def _of_arrays(records: list[Record], text: str) -> Table | None:
+    """Records that are all arrays are the rows of a table with no header."""
+    spans = [record.span for record in records if record.span]
+    if not spans or any(text[start] != "[" for start, _ in spans):
+        return None
+    for record, (start, _) in zip(records, spans, strict=True):
+        cells = _DECODER.raw_decode(text, start)[0]
+        record.values, record.error = {str(place): cell for place, cell in enumerate(cells, 1)}, None
+    return Table("json", records, headerless=True)
 
 
 def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: HeaderTest) -> list[Table]:
@@ -180,8 +192,6 @@ def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: Hea
     scalars = any(isinstance(one, Record) and not one.values for one in members.values())
     if scalars and is_header(list(members)) and not any("question" in found[0].values for found in lists.values()):
         return [Table("jsonl", [_Cursor(text).record(1)])]  # The object is itself the only record.
-    if "data" in lists and "paragraphs" in lists["data"][0].values:
-        return [Table("json", _numbered(_squad(lists["data"])))]
     if lists:
         return [Table("json", records, name if len(lists) > 1 else None) for name, records in lists.items()]
     whole = _DECODER.decode(text)
@@ -204,6 +214,9 @@ def _unwrap(members: dict[str, list[Record] | Record], text: str, is_header: Hea
                     [Record({"id": name, **one.values}, one.row, one.line, None, one.error) for name, one in named],
                 )
             ]
+    names = Counter(re.findall(r'"([^"\\]{1,40})"\s*:', text))
+    if is_header([name for name, times in names.items() if times > 1]):
+        raise AuditError("it seems to hold items, but in no list of records. Write them as JSON Lines.")
     raise NotDataError("the JSON holds no list of records.")
 
 
@@ -227,17 +240,3 @@ def _lists(members: dict[str, list[Record] | Record]) -> dict[str, list[Record]]
 
 def _numbered(rows: Iterator[dict[str, Any]]) -> list[Record]:
     return [Record(values, row) for row, values in enumerate(rows, 1)]
-
-
-def _squad(articles: list[Record]) -> Iterator[dict[str, Any]]:
-    try:
-        for article in articles:
-            for paragraph in article.values["paragraphs"]:
-                for asked in paragraph["qas"]:
-                    yield {
-                        **asked,
-                        "context": paragraph["context"],
-                        "answers": [answer["text"] for answer in asked["answers"]],
-                    }
-    except (KeyError, TypeError) as error:
-        raise AuditError(f"the file looks like SQuAD, but a record is not of that shape ({error!r}).") from None

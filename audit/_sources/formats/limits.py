@@ -1,11 +1,10 @@
 """Limits on what is read. They lie far above real use, and turn a hang or a crash into a refusal."""
 
-import gzip
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from audit._sources.records import Record
 from checks._core import AuditError
 
 FILE_BYTES = 2 * 2**30
@@ -20,33 +19,39 @@ TOO_DEEP = f"values nest deeper than the limit of {NESTING} levels. Flatten the 
 TOO_LONG = f"a field is longer than the limit of {FIELD_CHARACTERS:,} characters. Look for a lost quote, or shorten it."
 
 
-def read_bytes(path: Path) -> bytes:
+def check_file(path: Path) -> None:
     if (size := path.stat().st_size) > FILE_BYTES:
         raise AuditError(f"the file has {size:,} bytes, over the limit of {FILE_BYTES:,}. Split it into shards.")
+
+
+def read_bytes(path: Path) -> bytes:
+    check_file(path)
     return path.read_bytes()
 
 
+def most_unpacked(packed: int) -> int:
+    return min(FILE_BYTES, max(EXPANSION_FROM, EXPANSION * packed))
+
+
 def check_unpacked(packed: int, unpacked: int) -> None:
-    if unpacked > FILE_BYTES:
+    if unpacked <= most_unpacked(packed):
+        return
+    if most_unpacked(packed) == FILE_BYTES:
         raise AuditError(f"it unpacks to more than the limit of {FILE_BYTES:,} bytes. Split it into shards.")
-    if unpacked > max(EXPANSION_FROM, EXPANSION * packed):
+    raise AuditError(
+        f"it unpacks to more than the limit of {EXPANSION} times its size. If that is right, store it uncompressed."
+    )
+
+
+def check_columns(number: int) -> None:
+    if number > COLUMNS:
         raise AuditError(
-            f"it unpacks to more than the limit of {EXPANSION} times its size. If that is right, unpack it first."
+            f"the table has {number:,} columns, over the limit of {COLUMNS:,}. Check that it has a row for each item."
         )
 
 
-def gunzip(data: bytes) -> bytes:
-    from io import BytesIO
-
-    chunks, size = [], 0
-    try:
-        with gzip.GzipFile(fileobj=BytesIO(data)) as stream:
-            while chunk := stream.read(2**23):
-                check_unpacked(len(data), size := size + len(chunk))
-                chunks.append(chunk)
-    except (OSError, EOFError, zlib.error) as error:
-        raise AuditError(f"the gzip data is damaged ({error}). Copy or download it again.") from None
-    return b"".join(chunks)
+def check_record_columns(records: Iterable[Record]) -> None:
+    check_columns(len({name for record in records for name in record.values}))
 
 
 def check_value(value: Any) -> None:

@@ -1,26 +1,33 @@
 """Records back to bytes. Rows that did not change keep their bytes, or in a binary format their cells."""
 
 import csv
-import gzip
 from collections.abc import Sequence
+from functools import partial
 from io import BytesIO, StringIO
 from typing import Any
 
 from audit._profile import ReadingOptions
-from audit._sources.formats import GZIP
 from audit._sources.formats.arrow import open_arrow
 from audit._sources.formats.encoding import decode
-from audit._sources.formats.limits import gunzip
+from audit._sources.formats.packing import codec_of, decompressed, rezipped
 from audit._sources.records import Changes, Record, Table, as_text, dump_json, is_blank
 from checks._core import AuditError
+from checks._core.grouping import grouped
 
 Edits = Sequence[tuple[Table, Changes]]
 
 
 def rewrite(data: bytes, edits: Edits, reading: ReadingOptions) -> bytes:
     """`edits` has an entry for each table of the file that changes."""
-    if data.startswith(GZIP):
-        return gzip.compress(rewrite(gunzip(data), edits, reading), mtime=0)
+    if edits[0][0].member is None:
+        return _rewrite_file(data, edits, reading)
+    by_member = grouped(edits, lambda edit: str(edit[0].member))
+    return rezipped(data, {name: partial(_rewrite_file, edits=own, reading=reading) for name, own in by_member.items()})
+
+
+def _rewrite_file(data: bytes, edits: Edits, reading: ReadingOptions) -> bytes:
+    if codec := codec_of(data):
+        return codec.compress(_rewrite_file(decompressed(data), edits, reading))
     kind = edits[0][0].format
     if kind == "xlsx":
         return _excel(data, edits)
@@ -50,10 +57,14 @@ def _splice(text: str, table: Table, changes: Changes) -> str:
         if (values := changes.get(record.row, record.values)) is not None:
             written = text[start:end]
             if record.row in changes:
-                written = _delimited(written, table, record, values) if table.delimiter else dump_json(values, written)
+                written = _delimited(written, table, record, values) if table.delimiter else _json(written, values)
             pieces += [text[previous:start] if len(pieces) > 1 else "", written]
         previous = end
     return "".join([*pieces, text[previous:]])
+
+
+def _json(written: str, values: dict[str, Any]) -> str:
+    return dump_json(list(values.values()) if written.startswith("[") else values, written)
 
 
 def _delimited(written: str, table: Table, record: Record, values: dict[str, Any]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from audit._sources.layouts.contents import flat_text
 from audit._sources.layouts.keys import as_list, is_hidden
 from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.names import FACTORS
@@ -41,6 +42,7 @@ class Draft:
     document: str | None
     factors: dict[str, str]
     pair: str | None = None
+    extras: tuple[tuple[str, str], ...] = ()
 
 
 def decode_table(table: Table, layouts: list[Layout], file: str) -> list[Draft]:
@@ -93,7 +95,7 @@ class _Decoder:
         return {name for name, size in empty.items() if size == sizes[name] > 1}
 
     def has(self, record: Record) -> bool:
-        return not is_blank(self.layout.question.get(record.values))
+        return self.layout.question is None or not is_blank(self.layout.question.get(record.values))
 
     def _role(self, role: str, values: dict[str, Any]) -> str | None:
         value = self._roles[role].get(values) if role in self._roles else None
@@ -136,13 +138,12 @@ class _Decoder:
         if record.error:
             raise BadRecordError("syntax", record.error, "Mend the row.")
         layout, values = self.layout, record.values
-        context = _passage(self._roles["context"].get(values)) if "context" in self._roles else ""
+        context = flat_text(self._roles["context"].get(values)) if "context" in self._roles else ""
         question = self._question(values, options)
         raw = layout.answer.get(values) if layout.answer else None
         if options is None or subset in self._open_subsets:
-            return Content(
-                "open", context, question, answers=() if layout.hidden else _answers(raw, str(layout.answer))
-            )
+            keyless = layout.hidden or _is_unanswerable(values)
+            return Content("open", context, question, answers=() if keyless else _answers(raw, str(layout.answer)))
         if isinstance(options, BadRecordError):
             raise options
         keys: tuple[int, ...] = ()
@@ -153,6 +154,8 @@ class _Decoder:
         return Content(layout.kind, context, question, options.texts, keys)
 
     def _question(self, values: dict[str, Any], options: Options | BadRecordError | None) -> str:
+        if self.layout.question is None:
+            return ""
         question = self.layout.question.get(values)
         if isinstance(options, Options) and options.question is not None:
             question = options.question
@@ -162,15 +165,24 @@ class _Decoder:
         return as_text(question)
 
 
-def _passage(value: Any) -> str:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return "\n".join(map(_passage, value)) if isinstance(value, list) else as_text(value)
+def _is_unanswerable(values: dict[str, Any]) -> bool:
+    """Whether the record says that its passage holds no answer."""
+    return (
+        values.get("is_impossible") is True or values.get("unanswerable") is True or values.get("answerable") is False
+    )
+
+
+def _answer_text(value: Any) -> Any:
+    """An answer may be a record that also says where in the passage it stands."""
+    if isinstance(value, list) and [type(entry) for entry in value] in ([int, str], [str, int]):
+        return next(entry for entry in value if isinstance(entry, str))
+    if not isinstance(value, dict):
+        return value
+    return next((value[name] for name in ("text", "value", "answer", "input_text") if name in value), value)
 
 
 def _answers(raw: Any, column: str) -> tuple[str, ...]:
-    if isinstance(raw, dict):
-        raw = next((raw[name] for name in ("text", "value") if name in raw), raw)
+    raw = [_answer_text(entry) for entry in raw] if isinstance(raw, list) else _answer_text(raw)
     listed = as_list(raw)
     # Only a list of strings inside a string is a list; "[0, 1]" may well be the answer itself.
     answers = (

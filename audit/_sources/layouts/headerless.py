@@ -11,10 +11,10 @@ from audit._sources.records import as_text
 from checks._core import AuditError, column_key
 
 
-def positional(view: View, declared: Columns) -> Columns:
+def positional(view: View, declared: Columns, side_keys: str | None) -> Columns:
     """With no header: perhaps an id and a subject, then the question, the options and the key."""
-    names = view.names()
-    if declared.question and declared.choices:
+    names = sorted(view.names(), key=lambda name: name == side_keys)
+    if declared.question and (declared.choices or declared.kind == "open"):
         return declared
     samples = {
         name: [as_text(value).strip() for value in view.sample(view.columns[column_key(name)])] for name in names

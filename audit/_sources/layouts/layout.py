@@ -17,7 +17,8 @@ class Layout:
     """The columns of one language's items."""
 
     kind: Kind
-    question: Column
+    question: Column | None
+    """None where the options are the whole item."""
     shape: Shape | None
     options: list[Options | BadRecordError | None]
     """Each record's options, read once, and kept until the records are decoded."""
@@ -28,6 +29,8 @@ class Layout:
     answer: Column | None = None
     keys: Keys | None = None
     hidden: bool = False
+    inferred_context: bool = False
+    """Whether the passage's column was known by what it holds."""
     notes: list[Note] = field(default_factory=list)
     key_notes: tuple[Note, ...] = ()
 
@@ -35,9 +38,15 @@ class Layout:
     def ordered(self) -> bool:
         return self.shape is None or self.shape.ordered
 
+    @property
+    def columns(self) -> list[Column]:
+        """Every column that has a role."""
+        found = (self.question, self.answer, *(self.shape.columns if self.shape else ()), *self.roles.values())
+        return [column for column in found if column]
+
     def mapping(self, without: Container[str] = ()) -> ColumnMapping:
         """`without` names the roles that something other than a column decides."""
-        found = ColumnMapping(kind=self.kind, question=str(self.question))
+        found = ColumnMapping(kind=self.kind, question=str(self.question or ""))
         if self.shape:
             found["choices"] = self.shape.describe()
         if self.answer:

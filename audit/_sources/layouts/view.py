@@ -1,15 +1,17 @@
 """A table's columns as one language sees them."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from audit._sources.layouts.names import NAMES, language_affixes, plain_key
+from audit._sources.layouts.contents import Contents
+from audit._sources.layouts.names import KNOWN_NAMES, NAMES, language_affixes, names_role, plain_key, words
 from audit._sources.records import Record
 from checks._core import AuditError, column_key, suggestion
 
-_SAMPLE = 200
 _MOST_NESTED = 40
+_DEEPEST = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class View:
     columns: dict[str, Column]
     """By `column_key` of the name without its language; a nested column also by its last name."""
     records: Sequence[Record]
+    contents: Mapping[Column, Contents]
     language: str | None = None
     own: frozenset[Column] = frozenset()
     """The columns that carry this language's affix or, in the view without one, that have such a twin."""
@@ -60,82 +63,103 @@ class View:
             f"the profile takes {role} from {name!r}, but there is no such column. {suggestion(name, self.names())}"
         )
 
+    def called(self, names: Iterable[str] | None) -> list[Column]:
+        """Those of some named columns that this table has."""
+        return [self.columns[key] for key in map(column_key, names or ()) if key in self.columns]
+
     def likely(self, role: str, taken: Iterable[Column | None] = ()) -> list[Column]:
         found = dict.fromkeys(self.columns[name] for name in NAMES[role] if name in self.columns)
         return sorted((column for column in found if column not in taken), key=lambda column: len(column.path))
 
+    def by_compound_name(self, role: str, taken: Iterable[Column | None] = ()) -> list[Column]:
+        """Such as `Short Answer`. Plainer names come first."""
+        found = [column for column in self.spare(taken) if names_role(column.path[-1], role)]
+        return sorted(found, key=lambda column: (len(column.path), len(words(column.path[-1]))))
+
+    def candidates(self, role: str, taken: Iterable[Column | None] = ()) -> list[Column]:
+        return self.likely(role, taken) or self.by_compound_name(role, taken)
+
+    def leaves(self, taken: Iterable[Column | None] = ()) -> list[Column]:
+        own_language = set(self.columns.values())
+        return [column for column in leaves(self.contents, taken) if column in own_language]
+
+    def spare(self, taken: Iterable[Column | None]) -> list[Column]:
+        """The leaves that are free, hold something, and are not marked as another language's."""
+        return [
+            column
+            for column in self.leaves(taken)
+            if self.contents[column].values and (column in self.own or not self.is_translation(column))
+        ]
+
+    def is_translation(self, column: Column) -> bool:
+        stems = [stem for stem, _ in language_affixes(column.path[-1])]
+        return any(column_key(stem) in self.columns or column_key(stem) in KNOWN_NAMES for stem in stems)
+
     def sample(self, column: Column) -> list[Any]:
-        """Up to a few hundred values, from all over the table, that are not empty."""
-        step = max(1, len(self.records) // _SAMPLE)
-        for records in (self.records[::step], self.records):
-            if values := [value for record in records if (value := column.get(record.values)) not in (None, "", [])]:
-                return values[: 2 * _SAMPLE]
-        return []
+        return self.contents[column].sample
 
     def is_scalar(self, column: Column) -> bool:
-        values = self.sample(column)
-        return 2 * sum(isinstance(value, dict | list | bytes) for value in values) <= len(values)
+        return self.contents[column].is_scalar
 
     def names(self) -> list[str]:
         return list(dict.fromkeys(map(str, self.columns.values())))
 
 
-def views(records: Sequence[Record], question: str | None) -> list[View]:
-    """One view, or one for each language where languages stand side by side."""
-    columns = _columns(records)
-    plain: dict[str, Column] = {}
-    for column in columns:
-        plain.setdefault(column_key(str(column)), column)
-    for column in columns:
-        plain.setdefault(column_key(column.path[-1]), column)
-    for column in columns:
-        plain.setdefault(plain_key(column.path[-1]), column)
-    affixed: dict[str, dict[str, Column]] = {}
-    for column in columns:
-        for stem, language in language_affixes(str(column)):
-            affixed.setdefault(language, {}).setdefault(column_key(stem), column)
-    wanted = [question, *(stem for stem, _ in language_affixes(question))] if question else NAMES["question"]
-    asks = {column_key(name) for name in wanted}
-    found = [
-        View({**plain, **own}, records, language, frozenset(own.values()))
-        for language, own in affixed.items()
-        if asks & own.keys()
+def leaves(columns: Collection[Column], taken: Iterable[Column | None]) -> list[Column]:
+    """The columns that hold no other, less those in `taken` or inside them."""
+    parents = {column.path[:-1] for column in columns}
+    used = {column.path for column in taken if column}
+    return [
+        column
+        for column in columns
+        if column.path not in parents and not any(column.path[: end + 1] in used for end in range(len(column.path)))
     ]
-    translated = {column for view in found for column in view.own}
-    twins = {
-        plain[key] for view in found for key, column in view.columns.items() if column in view.own and key in plain
-    }
-    base = View(plain, records, None, frozenset(twins - translated))
-    stems = asks & {key for view in found for key, column in view.columns.items() if column in view.own}
-    has_own = any(
-        key in plain and plain[key] not in translated and not isinstance((base.sample(plain[key]) or [{}])[0], dict)
-        for key in stems
+
+
+def plain_view(records: Sequence[Record]) -> View:
+    """The columns under their whole names."""
+    contents = _contents(records)
+    plain: dict[str, Column] = {}
+    for column in contents:
+        plain.setdefault(column_key(str(column)), column)
+    for column in contents:
+        plain.setdefault(column_key(column.path[-1]), column)
+    for column in contents:
+        plain.setdefault(plain_key(column.path[-1]), column)
+    return View(plain, records, contents)
+
+
+def _contents(records: Sequence[Record]) -> dict[Column, Contents]:
+    found: dict[Column, Contents] = {}
+    holders: dict[tuple[str, ...], list[dict[str, Any]]] = {(): [record.values for record in records]}
+    for _ in range(_DEEPEST):
+        inner = {}
+        for path, objects in holders.items():
+            cells = _cells(objects)
+            if path and _is_one_value(path[-1], cells):
+                continue
+            for name, values in cells.items():
+                found[Column((*path, name))] = Contents(values)
+                if nested := [value for value in values if isinstance(value, dict)]:
+                    inner[(*path, name)] = nested
+        holders = inner
+    return found
+
+
+def _cells(objects: Sequence[dict[str, Any]]) -> dict[str, list[Any]]:
+    cells: dict[str, list[Any]] = defaultdict(list)
+    for values in objects:
+        for name, value in values.items():
+            filled = cells[name]
+            if value or value == 0:
+                filled.append(value)
+    return cells
+
+
+def _is_one_value(name: str, members: Mapping[str, list[Any]]) -> bool:
+    """An object whose names differ from row to row, or are its options, has no columns."""
+    return (
+        len(members) > _MOST_NESTED
+        or column_key(name) in ("mc1targets", "mc2targets", "targetscores")
+        or not all(isinstance(member, str) for member in members)
     )
-    return [base, *found] if has_own or not found else found
-
-
-def _columns(records: Sequence[Record]) -> list[Column]:
-    paths: dict[tuple[str, ...], None] = {
-        (name,): None for shape in dict.fromkeys(tuple(record.values) for record in records) for name in shape
-    }
-    level = [((), record.values) for record in records[:: max(1, len(records) // _SAMPLE)]]
-    nested: list[tuple[tuple[str, ...], dict[str, Any]]] = list(level)
-    for _ in range(3):
-        nested = [
-            ((*path, name), value)
-            for path, values in nested
-            for name, value in values.items()
-            if isinstance(value, dict)
-        ]
-        inner: dict[tuple[str, ...], dict[str, None]] = {}
-        for path, values in nested:
-            inner.setdefault(path, {}).update(dict.fromkeys(values))
-        # An object whose names differ from row to row, or are its options, is a value and has no columns.
-        fixed = {
-            path
-            for path, names in inner.items()
-            if len(names) <= _MOST_NESTED and column_key(path[-1]) not in ("mc1targets", "mc2targets", "targetscores")
-        }
-        paths |= {(*path, name): None for path, names in inner.items() if path in fixed for name in names}
-        nested = [entry for entry in nested if entry[0] in fixed]
-    return [Column(path) for path in paths]

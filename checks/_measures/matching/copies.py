@@ -1,8 +1,6 @@
 """Items with the same passage, question and options."""
 
-import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any
 
 from checks._core import Benchmark, Item, grouped, per_benchmark
@@ -10,19 +8,12 @@ from checks._measures.findings import by_subset
 from checks._measures.matching.pairing import pairing
 from checks._text.comparable import texts
 
-_MEDIA = re.compile(
-    r"(?<![a-z])(?:image|img|picture|photo|figure|diagram|audio|video|table|이미지|그림|사진|изображени)"
-)
 
-
-def media(item: Item) -> tuple[str, ...]:
-    """What an item shows besides its text. The same question about another picture is another item."""
-    return tuple(repr(item.fields[name]) for name in _media_columns(tuple(item.fields)))
-
-
-@lru_cache(maxsize=256)
-def _media_columns(names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if _MEDIA.search(str(name).lower())]
+def told_apart(group: list[Item]) -> list[list[Item]]:
+    """The parts of a group of look-alikes that also agree in the unused columns which all of them have."""
+    names = set.intersection(*({name for name, _ in item.extras} for item in group))
+    parts = grouped(group, lambda item: tuple(extra for extra in item.extras if extra[0] in names))
+    return [part for part in parts.values() if len(part) > 1]
 
 
 def language_scope(benchmark: Benchmark) -> Callable[[Item], str | None]:
@@ -34,8 +25,7 @@ def language_scope(benchmark: Benchmark) -> Callable[[Item], str | None]:
 def copies(benchmark: Benchmark) -> list[list[Item]]:
     known, scope = texts(benchmark), language_scope(benchmark)
     groups = grouped(benchmark.items, lambda item: (scope(item), known[item].content))
-    alike = (part for group in groups.values() if len(group) > 1 for part in grouped(group, media).values())
-    return [group for group in alike if len(group) > 1]
+    return [part for group in groups.values() if len(group) > 1 for part in told_apart(group)]
 
 
 def across_languages(benchmark: Benchmark, groups: Iterable[list[Item]]) -> list[list[Item]]:

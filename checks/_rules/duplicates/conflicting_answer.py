@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, listed, quote
 from checks._measures.cues.options import no_keys
 from checks._measures.findings import Findings
-from checks._measures.matching.copies import across_languages, copies, group_metrics, language_scope
+from checks._measures.matching.copies import across_languages, copies, group_metrics, language_scope, told_apart
 from checks._text.comparable import texts
 
 
@@ -20,7 +20,7 @@ class ConflictingAnswer(Check):
     One of the keys is wrong, and no model can get both right.
 
     ## Limits
-    It does not know which key is right, and sees no image or other field that might tell the items apart.
+    It does not know which key is right. Items that another column tells apart, such as an image, do not conflict.
 
     ## Example
     Options were shuffled in a copy, and its key was left as it was.
@@ -76,6 +76,7 @@ def _respaced(benchmark: Benchmark) -> list[list[Item]]:
     )
     return [
         group
-        for group in groups.values()
+        for alike in groups.values()
+        for group in told_apart(alike)
         if len({known[item].keyed for item in group}) > 1 and len({known[item].content for item in group}) > 1
     ]

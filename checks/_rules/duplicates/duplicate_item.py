@@ -17,7 +17,8 @@ class DuplicateItem(Check):
     A copy counts twice in the score, and makes intervals look narrower than they are.
 
     ## Limits
-    Text is compared after trimming and NFC. A translation is no copy. Copies with different keys are
+    Text is compared after trimming and NFC. A translation is no copy, nor is an item that an unused column tells
+    apart, unless `[columns] bookkeeping` names it. Copies with different keys are
     `conflicting-answer`, and copies in different splits `split-leak`.
 
     ## Example

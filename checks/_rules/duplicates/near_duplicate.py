@@ -5,7 +5,7 @@ import numpy as np
 
 from checks._core import AuditError, Benchmark, Check, CheckResult, Inputs, Item, count, grouped, quote
 from checks._measures.findings import Findings, by_subset
-from checks._measures.matching.copies import across_languages, distinct, language_scope
+from checks._measures.matching.copies import across_languages, distinct, language_scope, told_apart
 from checks._stats.arrays import Ints
 from checks._stats.similarity import components, ratios, similar_pairs
 from checks._text.comparable import Text, texts
@@ -29,7 +29,8 @@ class NearDuplicate(Check):
     Two wordings of one question weigh one fact twice.
 
     ## Limits
-    Similarity is rapidfuzz's `ratio` on passage, question and sorted options, so a paraphrase in other words needs
+    Similarity is rapidfuzz's `ratio` on passage, question and sorted options (beyond 8,000 characters, the share
+    of character n-grams in common), so a paraphrase in other words needs
     `semantic-duplicate`. Candidates come from MinHash, which can miss a pair. In a very large template only
     neighbours are compared; `exhaustive` is then false, and `similar_pairs` a lower bound.
 
@@ -134,12 +135,12 @@ class _Search:
 
     def _groups(self, labels: Ints) -> list[list[Item]]:
         joined = np.flatnonzero(np.bincount(labels, minlength=len(labels))[labels] > 1).tolist()
+        content = {item: at for at in joined for item in self._copies[at]}
         return [
-            sorted(
-                (item for at in group for item in self._copies[at]),
-                key=lambda item: (item.location.file, item.location.row or 0),
-            )
-            for group in grouped(joined, lambda at: int(labels[at])).values()
+            sorted(part, key=lambda item: (item.location.file, item.location.row or 0))
+            for group in grouped(content, lambda item: int(labels[content[item]])).values()
+            for part in told_apart(group)
+            if len({content[item] for item in part}) > 1
         ]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from checks._core import Benchmark, Check, CheckResult, Encoder, Inputs, Item, count, grouped, quote
 from checks._measures.findings import Findings, fault_counts
 from checks._measures.matching.alignment import embed, similarities
-from checks._measures.matching.copies import across_languages, distinct, language_scope
+from checks._measures.matching.copies import across_languages, distinct, language_scope, told_apart
 from checks._stats.similarity import components, ratios
 from checks._text.comparable import texts
 from checks._text.normal import loose
@@ -49,7 +49,7 @@ class SemanticDuplicate(Check):
             found += self._groups(
                 benchmark, inputs.encoder, list({known[item].content: item for item in items}.values())
             )
-        groups = across_languages(benchmark, found)
+        groups = across_languages(benchmark, (part for group in found for part in told_apart(group)))
         for group in groups:
             message = f"{distinct(benchmark, group)} items may ask the same: {quote(known[group[0]].question)} and {quote(known[group[1]].question)}."
             findings.add("paraphrase", "note", group, message, "Read them side by side.")

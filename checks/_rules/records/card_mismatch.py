@@ -32,7 +32,7 @@ class CardMismatch(Check):
     `load_dataset` refuses a split of the wrong size, and readers quote the table.
 
     ## Limits
-    The card is the `README.md` of a folder given as the only SOURCE. A table counts if its first column is headed
+    The card is the `README.md` in or above a folder given as the only SOURCE. A table counts if its first column is headed
     `subset`, `config`, `split` or the like, perhaps after row numbers. A size with no split may be that of `test`.
     Sizes in prose are not read.
 

@@ -25,7 +25,9 @@ class DuplicateId(Check):
     family = "records"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
-        items = [item for item in benchmark.items if item.own_id]
+        # A row that a card lists under two splits is one row.
+        rows = grouped((item for item in benchmark.items if item.own_id), lambda item: (item.location, item.language))
+        items = [item for same in rows.values() for item in same if item.split == same[0].split]
         if not items:
             return self.not_applicable("the items have no id column")
         findings = Findings(self.id, benchmark)

@@ -1,6 +1,8 @@
 """Labelled options inside a text."""
 
+import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +38,12 @@ class InQuestion(Shape):
     column: Column
     asks: bool = True
     """Whether the text before the labels is the question."""
+    one_line: bool = False
+    """Whether the last option ends with its line, because something else follows it in most rows."""
+    closing: str = ""
+    """The words that end every row, such as an instruction."""
+    stock: frozenset[str] = frozenset()
+    """What follows the options of many rows. Anything else that follows them belongs to the question."""
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -61,8 +69,7 @@ class InQuestion(Shape):
                     best = run
         if not best:
             return len(text), []
-        tail = _TAIL.search(text, best[-1].end())
-        ends = [*(match.start() for match in best[1:]), tail.start() if tail else len(text)]
+        ends = [*(match.start() for match in best[1:]), self._end(text, best[-1].end())]
         options = [text[match.end() : end].rstrip() for match, end in zip(best, ends, strict=True)]
         if (
             all(option.endswith((",", ";", "|")) for option in options[:-1])
@@ -73,6 +80,15 @@ class InQuestion(Shape):
             (match.end(), match.end() + len(option)) for match, option in zip(best, options, strict=True)
         ]
 
+    def _end(self, text: str, start: int) -> int:
+        """Where the last option ends."""
+        ends = [len(text.rstrip().removesuffix(self.closing))]
+        if tail := _TAIL.search(text, start):
+            ends.append(tail.start())
+        if self.one_line and (line := re.compile(r"\S.*").search(text, start)):
+            ends.append(line.end())
+        return max(start, min(ends))
+
     def read(self, values: dict[str, Any]) -> Options:
         text = as_text(self.column.get(values))
         start, spans = self.spans(text)
@@ -80,6 +96,9 @@ class InQuestion(Shape):
             message = f"the label {quote(stray)} is repeated or out of sequence."
             raise BadRecordError("blank-option", message, "Restore the missing option, or mend the labels.")
         question = _LEAD_IN.sub("", text[:start]).rstrip("\r") if self.asks else None
+        after = text[spans[-1][1] :].strip() if spans else ""
+        if question is not None and after and after not in self.stock and not _TAIL.fullmatch(f"\n{after}"):
+            question = f"{question}\n{after}" if after != self.closing else question
         return Options(option_texts([text[first:last] for first, last in spans]), question=question)
 
     def write(self, values: dict[str, Any], order: Sequence[int], texts: Sequence[str]) -> None:
@@ -87,6 +106,32 @@ class InQuestion(Shape):
         for (start, end), text in reversed(list(zip(self.spans(whole)[1], texts, strict=True))):
             whole = whole[:start] + text + whole[end:]
         self.column.put(values, whole)
+
+
+def in_text(column: Column, texts: Sequence[str], asks: bool = True) -> InQuestion:
+    """The shape of these texts, with whatever they say after their options."""
+    plain = InQuestion(column, asks)
+    if not any(plain.spans(text)[1] for text in texts[:: max(1, len(texts) // 50)]):
+        return plain
+    found = [[text[start:end] for start, end in spans] for text in texts if (spans := plain.spans(text)[1])]
+    tails = [
+        options[-1].partition("\n")[2].strip()
+        for options in found
+        if "\n" in options[-1] and not any("\n" in option for option in options[:-1])
+    ]
+    recurring = frozenset(tail for tail, times in Counter(tails).items() if times >= max(2, len(found) / 20))
+    if recurring or 2 * len(tails) > len(found):
+        return InQuestion(column, asks, one_line=True, stock=recurring)
+    return InQuestion(column, asks, closing=_shared_ending([options[-1] for options in found]))
+
+
+def _shared_ending(last_options: Sequence[str]) -> str:
+    """A sentence that follows different last options on their own line."""
+    if len(set(last_options)) < 3:
+        return ""
+    ending = os.path.commonprefix([option[::-1] for option in last_options])[::-1]  # noqa: RUF071 (these are no paths)
+    sentence = re.search(r"(?<=\s)[^\Wa-zа-я\d].{15,}", ending, re.DOTALL)
+    return sentence[0] if sentence else ""
 
 
 def _stray_label(text: str, start: int, spans: list[tuple[int, int]]) -> str | None:
