@@ -138,6 +138,32 @@ def test_a_row_for_each_option(cells, tmp_path):
     assert content(write(tmp_path / "test.csv", records)) == PLAIN
 
 
+def option_rows():
+    return [
+        {"question": row["question"], "option": row["choices"][at], "correct": int(at == row["answer"])}
+        for row in RECORDS[:3]
+        for at in range(4)
+    ]
+
+
+def test_option_rows_join_in_spite_of_spacing_and_a_total(tmp_path):
+    records = option_rows()
+    records[1]["question"] = records[1]["question"].replace(" ", "\xa0") + " "
+    records[0]["correct"] = "１"
+    benchmark = audit.load(write(tmp_path / "test.csv", [*records, {"question": "Total", "correct": 3}]))
+    assert [(one.choices, one.keys) for one in benchmark] == [
+        (tuple(row["choices"]), (row["answer"],)) for row in RECORDS[:3]
+    ]
+
+
+def test_a_flag_that_is_neither_true_nor_false_rejects_its_question(tmp_path):
+    records = option_rows()
+    records[5]["correct"] = "n/a"
+    benchmark = audit.load(write(tmp_path / "test.csv", records))
+    assert [one.answer for one in benchmark] == [RECORDS[0]["answer"], RECORDS[2]["answer"]]
+    assert "'n/a'" in benchmark.rejected[0].message
+
+
 KEYLESS = [{name: row[name] for name in ("id", "question", "choices")} for row in RECORDS]
 SIDE_FILES = {
     "dev-labels.lst": "".join(f"{row['answer']}\n" for row in RECORDS),
