@@ -16,11 +16,24 @@ ALPHABETS = {
     "hangul": "가나다라마바",
     "jamo": "ㄱㄴㄷㄹㅁㅂ",
 }
+OTHER_ALPHABETS = {
+    "arabic": "أبجده",
+    "greek": "αβγδε",
+    "greek-upper": "ΑΒΓΔΕ",
+    "hebrew": "אבגדה",
+    "devanagari": "कखगघङ",
+    "bengali": "কখগঘঙ",
+    "thai": "กขคงจ",
+    "katakana": "アイウエオ",
+    "stems": "甲乙丙丁戊",
+}
+"""These label options at the start of lines. Inside an option they are kept, as part of its text."""
 _PLACES = {mark: (name, place) for name, marks in ALPHABETS.items() for place, mark in enumerate(marks)}
 _MARK = "[A-Ja-j1-9А-Еа-е가나다라마바ㄱㄴㄷㄹㅁㅂ]"
 _LABEL = re.compile(
     rf"(?:([①-⑮])[.)]?\s*|\(({_MARK})\)[.:]?\s*|\[({_MARK})\]\s+|(?!\d: \d)({_MARK})(?:\)\s*|[.:]\s+))(?=\S)"
 )
+_OTHER_LABEL = re.compile(rf"\(?([{''.join(OTHER_ALPHABETS.values())}])\u0640?(?:[.):]\s*|$)")
 _INITIAL = re.compile(r"[A-ZА-ЯЁ]\.\s?[^\W\d]")
 
 
@@ -35,6 +48,14 @@ def label_of(option: str) -> Label | None:
     if match is None:
         return None
     return Label(*_PLACES[match[match.lastindex or 0]], option[match.end() :])
+
+
+def key_label(key: str) -> Label | None:
+    """The label that a key begins with, in any alphabet."""
+    if match := _OTHER_LABEL.match(key):
+        name = next(name for name, marks in OTHER_ALPHABETS.items() if match[1] in marks)
+        return Label(name, OTHER_ALPHABETS[name].index(match[1]), key[match.end() :])
+    return label_of(key)
 
 
 def option_labels(options: Sequence[str]) -> list[Label | None]:

@@ -192,3 +192,33 @@ def test_a_copy_that_differs_is_reported_row_by_row(tmp_path):
     found = result("invalid-record", tmp_path)
     assert named(found, "warning") == {"q0-2", "q0-5"} and severities(found).count("warning") == 3
     assert [file.path for file in audit.load(tmp_path).files] == [str(tmp_path / "main.jsonl")]
+
+
+def listing(marks):
+    records = rows(12)
+    for record in records:
+        lines = [f"{mark}. {text}" for mark, text in zip(marks, record.pop("choices"), strict=True)]
+        record |= {"question": "\n".join([record["question"], *lines]), "answer": lines[record["answer"]]}
+    return records
+
+
+@pytest.mark.parametrize("marks", ["أبجد", "αβγδ", "कखगघ", "アイウエ"])
+def test_options_under_the_labels_of_other_scripts(marks):
+    assert [(list(one.choices), one.answer) for one in audit.load(listing(marks))] == [
+        (record["choices"], record["answer"]) for record in rows(12)
+    ]
+
+
+def test_options_under_unknown_labels_never_pass_for_short_answers():
+    (finding,) = audit.run(listing("ሀለሐመ"), select="invalid-record").findings
+    assert finding.severity == "warning" and "may list options" in finding.message
+
+
+def test_the_guess_in_a_refusal_prefers_words_to_a_rating():
+    records = [
+        {"question": row["question"], "answer_en_origin": " ".join(row["choices"]), "answer_rating": row["answer"]}
+        | {"answer_pt_origin": " ".join(row["choices"][::-1])}
+        for row in rows(12)
+    ]
+    with pytest.raises(audit.AuditError, match='answer = "answer_en_origin"'):
+        audit.load(records)

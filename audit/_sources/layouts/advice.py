@@ -10,6 +10,7 @@ from audit._profile import Columns
 from audit._sources.layouts.decode import decode_table
 from audit._sources.layouts.detect import detect_layouts
 from audit._sources.layouts.find_texts import QUESTION_MARK, named_question
+from audit._sources.layouts.names import has_word
 from audit._sources.layouts.view import Column, View, plain_view
 from audit._sources.records import Table
 from checks._core import AuditError
@@ -46,7 +47,9 @@ def _guesses(view: View, declared: Columns) -> Iterator[Settings]:
         for choices in _option_guesses(view, [column for column in others if column != answer]):
             yield {"question": str(question), "choices": choices, "answer": str(answer)}
     if declared.kind in (None, "open"):
-        for answer in answers[:8]:
+        # A rating such as `answer_difficulty` is named like an answer too.
+        worded = [column for column in others if has_word(str(column), "answer") and column in texts]
+        for answer in (*worded, *answers)[:8]:
             yield {"question": str(question), "answer": str(answer), "kind": "open"}
         yield {"question": str(question), "kind": "open"}
     else:

@@ -15,7 +15,7 @@ from audit._sources.layouts.shapes.series import ColumnSeries, KeyAndDistractors
 from audit._sources.layouts.view import Column, View
 from audit._sources.records import as_text, is_blank
 from checks._core import AuditError, column_key
-from checks._text.labels import label_of
+from checks._text.labels import key_label
 
 KEY_LIKE = re.compile(r"[(\[]?(?:[A-Za-zА-Е가나다라마①-⑮]|-?\d{1,2}(?:\.0)?)[)\].번]?")
 
@@ -205,7 +205,7 @@ def _names_options(view: View, shape: InQuestion, answer: Column) -> bool:
 
 
 def _without_label(text: str) -> str:
-    label = label_of(text)
+    label = key_label(text)
     return label.rest if label else text
 
 

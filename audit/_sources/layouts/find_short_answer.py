@@ -8,7 +8,7 @@ from audit._sources.layouts.find_texts import QUESTION_MARK
 from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.names import has_word, series, words
 from audit._sources.layouts.view import Column, View
-from audit._sources.records import Note
+from audit._sources.records import Note, as_text
 from checks._core import AuditError, listed
 from checks._core.item import column_key
 
@@ -33,6 +33,10 @@ def find_short_answer(layout: Layout, view: View, declared: Columns, candidates:
             f"{layout.answer} looks like a key, but no options were found among {listed(view.names(), 12)}. "
             'Set [columns] choices in a profile, or kind = "open" for short answers.'
         )
+    elif declared.kind is None and _are_lines_of_the_question(layout, view, layout.answer):
+        message = f"{layout.answer} repeats one line of the question, which may list options under unknown labels."
+        hint = 'Label the options A, B and so on, or set [columns] kind = "open" for short answers.'
+        layout.notes.append(Note("options-in-question", "warning", message, hint))
 
 
 def _unnamed_answer(layout: Layout, view: View, is_pair: bool) -> Column:
@@ -59,6 +63,18 @@ def _are_keys(layout: Layout, view: View, answer: Column) -> bool:
         return True
     are_places = sum(bool(re.fullmatch(r"[0-5](\.0)?", text)) for text in answers) >= 0.95 * len(answers)
     return are_places and _may_hold_options(view, view.spare(layout.columns))
+
+
+def _are_lines_of_the_question(layout: Layout, view: View, answer: Column) -> bool:
+    if layout.question is None:
+        return False
+    found = 0
+    for record in view.records:
+        later_lines = as_text(layout.question.get(record.values)).splitlines()[1:]
+        wanted = as_text(answer.get(record.values)).strip()
+        unlabelled = [form for line in later_lines for form in (line.strip(), line.strip().partition(" ")[2])]
+        found += len(later_lines) > 1 and bool(wanted) and wanted in unlabelled
+    return 2 * found > len(view.records)
 
 
 def _may_hold_options(view: View, spare: list[Column]) -> bool:

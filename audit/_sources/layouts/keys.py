@@ -11,7 +11,7 @@ from audit._sources.layouts.shapes.base import BadRecordError, Options, typed_li
 from audit._sources.layouts.view import Column
 from audit._sources.records import as_text, is_blank
 from checks._core import column_key, letter, quote
-from checks._text.labels import ALPHABETS, bare_options, label_of
+from checks._text.labels import ALPHABETS, OTHER_ALPHABETS, bare_options, key_label
 from checks._text.normal import tidy
 
 INDEXES = ("index from 0", "index from 1")
@@ -46,7 +46,8 @@ def _by_text(raw: Any, options: Options) -> int | None:
         if text in texts:
             return texts.index(text)
     # In `B. oak` the label and the text must agree, since a harness may go by either.
-    if (label := label_of(text)) and any(label.rest in texts[label.place : label.place + 1] for texts in spellings):
+    label = key_label(text)
+    if label and label.place < len(options.texts) and label.rest in ("", *(texts[label.place] for texts in spellings)):
         return label.place
     if isinstance(raw, bool | float):  # A number or truth value that its writer left unquoted.
         forms = {text.lower(), ("no", "yes")[raw] if isinstance(raw, bool) else str(key_number(raw))}
@@ -142,7 +143,7 @@ class Keys:
             raise BadRecordError(
                 "key-range", f"{said}, but {size} choices allow A to {letter(size - 1)}.", "Correct the key."
             )
-        label = label_of(tidy(as_text(raw))) if self.encoding == "option text" else None
+        label = key_label(tidy(as_text(raw))) if self.encoding == "option text" else None
         if label and (place := _by_text(label.rest, options)) is not None:
             raise BadRecordError(
                 "key-form", f"{said}, but that text is option {letter(place)}.", "Make the label and the text agree."
@@ -184,12 +185,10 @@ def _moved_key(raw: Any, keys: Keys, old: Options, was: int, now: int, texts: Se
     if keys.encoding == "option text":
         if text == old.texts[was] or tidy(text) == tidy(old.texts[was]):
             return typed_like(raw, texts[now])
-        label = label_of(tidy(text))
-        return (
-            tidy(text).replace(ALPHABETS[label.alphabet][was], ALPHABETS[label.alphabet][now], 1)
-            if label
-            else typed_like(raw, tidy(text))
-        )
+        if label := key_label(tidy(text)):
+            alphabet = (ALPHABETS | OTHER_ALPHABETS)[label.alphabet]
+            return tidy(text).replace(alphabet[was], alphabet[now], 1)
+        return typed_like(raw, tidy(text))
     if was == now:
         return raw
     if keys.encoding in INDEXES or keys.encoding == "option label":

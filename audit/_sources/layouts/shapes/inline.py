@@ -11,16 +11,21 @@ from audit._sources.layouts.shapes.base import BadRecordError, Options, Shape, o
 from audit._sources.layouts.view import Column
 from audit._sources.records import as_text
 from checks._core import quote
-from checks._text.labels import ALPHABETS
+from checks._text.labels import ALPHABETS, OTHER_ALPHABETS
 
 _FORMS = (r"\({}\)[.:]?", r"\[{}\]", r"{} ?\)", r"{}\s?[:：]", r"{}\.(?!\d)")
-_INLINE = [
-    (marks, re.compile(rf"{before}(?:{'|'.join(form.format(f'([{marks}])') for form in forms)})[ \t]*"))
-    for before in (r"(?:^|\n)[ \t]*", r"(?:^|\s)")
-    for name, marks in ALPHABETS.items()
-    if name != "jamo"
-    for forms in ([(r"{}[.)]?",)] if name == "circled" else [_FORMS])
-]
+
+
+def _labels(before: str, marks: str) -> tuple[str, re.Pattern[str]]:
+    forms = (r"{}[.)]?",) if marks == ALPHABETS["circled"] else _FORMS
+    # Arabic draws its fifth letter out with a stroke, to tell it from the digit five.
+    mark = f"([{marks}])\u0640?"
+    return marks, re.compile(rf"{before}(?:{'|'.join(form.format(mark) for form in forms)})[ \t]*")
+
+
+_USUAL = [marks for name, marks in ALPHABETS.items() if name != "jamo"]
+_STARTING_LINES = [_labels(r"(?:^|\n)[ \t]*", marks) for marks in (*_USUAL, *OTHER_ALPHABETS.values())]
+_INLINE = [*_STARTING_LINES, *(_labels(r"(?:^|\s)", marks) for marks in _USUAL)]
 _LEAD_IN = re.compile(
     r"\s*\n[\s#]*(?:options|choices|answer choices|보기|선택지|варианты(?: ответ(?:а|ов))?)\s*:?\s*$", re.IGNORECASE
 )
@@ -56,7 +61,7 @@ class InQuestion(Shape):
         """Where the labels begin, and where each option's text stands. The run of labels that ends last wins."""
         best: list[re.Match[str]] = []
         for number, (marks, pattern) in enumerate(_INLINE):
-            if best and number == len(_INLINE) // 2 and len(best) > 2:
+            if best and number == len(_STARTING_LINES) and len(best) > 2:
                 break  # Labels that start lines are surer than labels inside them.
             run: list[re.Match[str]] = []
             for match in pattern.finditer(text):
@@ -138,7 +143,7 @@ def _stray_label(text: str, start: int, spans: list[tuple[int, int]]) -> str | N
     """A line inside an option that begins like the options themselves."""
     for first, last in spans:
         if text.find("\n", first, last) >= 0:
-            for _, pattern in _INLINE[: len(_INLINE) // 2]:
+            for _, pattern in _STARTING_LINES:
                 if pattern.match(text, start) and (match := pattern.search(text, first, last)):
                     return match[0].strip()
     return None
