@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from audit import _models, _reports
 from audit._engine.baseline import read_baseline
 from audit._engine.inputs import as_model, open_inputs
-from audit._engine.run import audit_of, run_checks
+from audit._engine.run import run_checks
+from audit._engine.waivers import Accepted
 from audit._files import PathLike, paths_among, protect
 from audit._jobs.check.outputs import Outputs
 from audit._profile import load_profile
@@ -20,7 +21,7 @@ from audit._reports.report import Report
 from audit._sources.assemble import SourcedBenchmark
 from audit._sources.loading import load_sources
 from checks._catalog import BUILT_IN
-from checks._core import AuditError, Benchmark, Encoder, Model, Progress, Severity, silent, split_names
+from checks._core import AuditError, Benchmark, Encoder, Inputs, Model, Progress, Severity, silent, split_names
 
 if TYPE_CHECKING:
     from audit._jobs.card.write import CardResult
@@ -30,13 +31,14 @@ if TYPE_CHECKING:
     from audit._jobs.init.write import StarterProfile
     from audit._jobs.study.figures import Study
     from audit._jobs.study.run import StudyRun
+    from audit._reports.stored import StoredReport
 
 Names = str | Iterable[str] | None
 """Names in a list, or separated by commas."""
 
 
 def load(*sources: Any, profile: PathLike | None = None) -> Benchmark:
-    """Read a benchmark from files, folders, globs, `hf://datasets/…`, `sample:NAME`, or tables in memory.
+    """Read a benchmark from files, folders, globs, `git:REVISION`, `hf://datasets/…`, `sample:NAME`, or tables in memory.
 
     Rows that cannot be items are kept in `Benchmark.rejected`. Raises `AuditError` if nothing can be read.
     """
@@ -80,7 +82,7 @@ def run(
     outputs = Outputs(paths_among(*_flattened([reports])), Path(write_baseline) if write_baseline else None)
     own_files = benchmark.paths if isinstance(benchmark, SourcedBenchmark) else []
     outputs.refuse_bad_names([*own_files, *paths_among(responses, documents, corpus)], paths_among(baseline))
-    accepted = read_baseline(Path(baseline)) if baseline is not None and not write_baseline else []
+    accepted = [] if write_baseline else _accepted(baseline)
     inputs = open_inputs(
         seed=seed,
         limit=limit,
@@ -133,16 +135,38 @@ def fix(
     model: Model | str | None = None,
     base_url: str | None = None,
     progress: Progress = silent,
+    in_place: bool = False,
+    drop: Names = None,
+    from_reports: PathLike | Sequence[PathLike] = (),
+    bookkeeping: str | Sequence[str] = (),
+    leave_unchecked: bool = False,
 ) -> FixResult:
-    """Write a repaired copy of some files to the new folder `out`, and audit it."""
-    from audit._jobs.fix.repair import repair
+    """Write a repaired copy of some files to the new folder `out`, or repair them `in_place`, and audit the result.
 
-    if out is None and not dry_run:
-        raise AuditError("give --out DIR, or --dry-run.")
+    `drop` names checks whose findings in the JSON reports `from_reports` drop their rows.
+    """
+    from audit._jobs.fix import repair
+    from audit._jobs.fix.companions import with_bookkeeping
+    from audit._jobs.fix.flagged_rows import flagged_rows
+    from audit._jobs.fix.plan import Request
+
+    checks, reports = split_names(drop), _stored_reports(from_reports)
+    if in_place and out is not None:
+        raise AuditError("give --out DIR or --in-place, not both.")
+    if out is None and not dry_run and not in_place:
+        raise AuditError("give --out DIR, --in-place or --dry-run.")
     if drop_shortcuts != (model is not None):
         raise AuditError("--drop-shortcuts and --model go together.")
-    target = None if dry_run or out is None else Path(out)
-    return repair(_from_files(source, profile, "fix"), target, seed, as_model(model, base_url, progress))
+    if bool(checks) != bool(reports):
+        raise AuditError("--drop and --from go together.")
+    benchmark = with_bookkeeping(_from_files(source, profile, "fix"), _flattened([bookkeeping]))
+    flagged = flagged_rows(benchmark, checks, reports)
+    request = Request(seed, as_model(model, base_url, progress), flagged, leave_unchecked)
+    if dry_run:
+        return repair.try_repair(benchmark, request)
+    return (
+        repair.repair_in_place(benchmark, request) if out is None else repair.repair_to(benchmark, request, Path(out))
+    )
 
 
 def diff(old: Any, new: Any, *, profile: PathLike | None = None, fail_on: Names = None) -> Diff:
@@ -163,16 +187,29 @@ def card(
     base_url: str | None = None,
     limit: int | None = None,
     progress: Progress = silent,
+    from_reports: PathLike | Sequence[PathLike] = (),
+    baseline: PathLike | None = None,
 ) -> CardResult:
-    """The source's card with true sizes and measured integrity figures. `write` saves it."""
+    """The source's card with true sizes and measured integrity figures. `write` saves it.
+
+    `from_reports` are JSON reports on the same data, whose figures the card takes over.
+    """
     from audit._jobs.card.write import make_card
 
     benchmark = _from_files(source, profile, "card")
     inputs = open_inputs(seed=seed, limit=limit, model=model, base_url=base_url, progress=progress)
-    return make_card(benchmark, inputs, write)
+    return make_card(benchmark, inputs, write, _stored_reports(from_reports), _accepted(baseline))
 
 
-def export(source: Any, out: PathLike, *, profile: PathLike | None = None, force: bool = False) -> ExportResult:
+def export(
+    source: Any,
+    out: PathLike,
+    *,
+    profile: PathLike | None = None,
+    force: bool = False,
+    baseline: PathLike | None = None,
+    version: str | None = None,
+) -> ExportResult:
     """Audit a benchmark, then write it as a Hub dataset with lm-eval tasks.
 
     Unless `force` is set, an audit that does not pass raises an `AuditError` with the attribute `report`.
@@ -180,7 +217,8 @@ def export(source: Any, out: PathLike, *, profile: PathLike | None = None, force
     from audit._jobs.export.write import write_export
 
     benchmark = _from_files(source, profile, "export")
-    return write_export(benchmark, audit_of(benchmark), Path(out), force)
+    report = run_checks(benchmark, benchmark.profile, Inputs(), baseline=_accepted(baseline))
+    return write_export(benchmark, report, Path(out), force, version)
 
 
 def run_study(
@@ -249,6 +287,16 @@ def _flattened(arguments: Iterable[Any]) -> list[Any]:
         is_list = isinstance(argument, list | tuple) and not any(isinstance(row, Mapping) for row in argument)
         found += argument if is_list else [argument]
     return found
+
+
+def _accepted(baseline: PathLike | None) -> list[Accepted]:
+    return [] if baseline is None else read_baseline(Path(baseline))
+
+
+def _stored_reports(paths: PathLike | Sequence[PathLike]) -> list[StoredReport]:
+    from audit._reports.stored import read_report
+
+    return [read_report(Path(path)) for path in _flattened([paths])]
 
 
 def _with_profile(source: Any, profile: PathLike | None) -> tuple[Benchmark, Profile]:

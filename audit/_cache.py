@@ -2,9 +2,8 @@
 
 import os
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from json import dumps
 from pathlib import Path
@@ -63,17 +62,13 @@ def open_cache() -> Iterator[Cache]:
 
 
 def _prepare(connection: sqlite3.Connection) -> None:
-    deadline = time.monotonic() + _WAIT_SECONDS
-    while not connection.execute("PRAGMA user_version").fetchone()[0]:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB NOT NULL)")
-            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        except sqlite3.OperationalError as error:
-            # SQLite does not wait for a lock while it changes the journal mode, as two first runs both try to.
-            if "locked" not in str(error) or time.monotonic() > deadline:
-                raise
-            time.sleep(0.05)
+    # A cache may be in WAL mode, which does not work on network folders. It leaves that mode once nobody else has it open.
+    if connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
+        with suppress(sqlite3.OperationalError):
+            connection.execute("PRAGMA journal_mode = DELETE")
+    if not connection.execute("PRAGMA user_version").fetchone()[0]:
+        connection.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB NOT NULL)")
+        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
     connection.execute("PRAGMA synchronous = NORMAL")
 
 

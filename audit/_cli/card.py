@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 import audit
-from audit._cli.options import base_url_option, limit_option, model_option, profile_option, seed_option
+from audit._cli.options import (
+    base_url_option,
+    baseline_option,
+    from_option,
+    limit_option,
+    model_option,
+    profile_option,
+    seed_option,
+)
 from audit._cli.output import notice, progress, say
 
 
@@ -13,6 +21,8 @@ from audit._cli.output import notice, progress, say
 @click.argument("source")
 @profile_option
 @click.option("--write", is_flag=True, help="Update README.md in SOURCE, instead of printing it.")
+@from_option
+@baseline_option
 @seed_option
 @model_option
 @base_url_option
@@ -22,6 +32,8 @@ def card(source: str, **options: Any) -> None:
     from audit._reports.common import printable, printable_lines
 
     result = audit.card(source, progress=progress, **options)
+    for message in result.notices:
+        notice(message)
     if result.path is None:
         say(printable_lines(result.text))
         return

@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 import audit
-from audit._cli.options import FILE, base_url_option, limit_option, model_option, profile_option, seed_option
+from audit._cli.options import (
+    FILE,
+    base_url_option,
+    baseline_option,
+    limit_option,
+    model_option,
+    profile_option,
+    seed_option,
+)
 from audit._cli.output import notice, progress, say, show
 
 
@@ -37,7 +45,7 @@ from audit._cli.output import notice, progress, say, show
     type=FILE,
     help="Also write a .json, .html, .md, .sarif or .xml (JUnit) report. May be repeated.",
 )
-@click.option("--baseline", type=FILE, help="Accept the findings in this file, so that only new ones fail.")
+@baseline_option
 @click.option("--write-baseline", type=FILE, help="Accept all present findings, and record them in this file.")
 @model_option
 @base_url_option
@@ -52,7 +60,7 @@ from audit._cli.output import notice, progress, say, show
 )
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler, to search the corpus on its cluster.")
 def check(sources: tuple[str, ...], form: str, **options: Any) -> None:
-    """Audit SOURCE: a file, a folder, a glob, hf://datasets/OWNER/NAME[@REVISION] or sample:NAME.
+    """Audit SOURCE: a file, a folder, a glob, git:REVISION[:PATH], hf://datasets/OWNER/NAME[@REVISION] or sample:NAME.
 
     Exits with 0 if it passes, 1 if a finding fails it, and 2 if the audit could not be done.
     """

@@ -19,7 +19,7 @@ from audit._cli.output import notice, say
     help="Exit with 1 on these kinds of change, such as answer-changed,removed; also stale-translation, or any.",
 )
 def diff(old: str, new: str, profile: str | None, form: str, fail_on: tuple[str, ...]) -> None:
-    """Show what changed from OLD to NEW, which may be in different formats or on the Hub."""
+    """Show what changed from OLD to NEW, which may be in different formats, on the Hub or in git, as git:origin/main is."""
     found = audit.diff(old, new, profile=profile, fail_on=fail_on)
     say(audit.render(found, form))
     if found.exit_code == 2:

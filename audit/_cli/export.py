@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import audit
-from audit._cli.options import out_option, profile_option
+from audit._cli.options import baseline_option, out_option, profile_option
 from audit._cli.output import notice, say, show
 
 
@@ -14,6 +14,8 @@ from audit._cli.output import notice, say, show
 @click.argument("source")
 @out_option
 @profile_option
+@baseline_option
+@click.option("--version", metavar="TEXT", help="The release's version, for the card and the lm-eval tasks.")
 @click.option("--force", is_flag=True, help="Export even if the audit fails. Invalid rows are left out.")
 def export(source: str, out: Path, **options: Any) -> None:
     """Audit SOURCE, then write it as Parquet with a card, a manifest, an expectation suite and lm-eval tasks."""
@@ -27,6 +29,8 @@ def export(source: str, out: Path, **options: Any) -> None:
         show(error.report)
         notice("Nothing was exported. Mend the findings, or pass --force.")
         raise SystemExit(error.report.exit_code) from None
+    for message in result.notices:
+        notice(message)
     if not result.report.ok:
         rejected = result.manifest.rejected
         left_out = f"; {count(rejected, 'invalid row')} left out" if rejected else ""

@@ -24,3 +24,9 @@ out_option = click.option(
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seed for every random choice.  [default: 0]"
 )
+from_option = click.option(
+    "--from", "from_reports", multiple=True, type=FILE, help="A JSON report on the same data. May be repeated."
+)
+baseline_option = click.option(
+    "--baseline", type=FILE, help="Accept the findings in this file, so that only new ones fail."
+)

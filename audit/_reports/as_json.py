@@ -6,8 +6,13 @@ from typing import Any
 from audit._reports.common import to_json, version
 from audit._reports.report import Report
 from checks._core import Finding
+from checks._text.comparable import data_hash
 
 SCHEMA_VERSION = 1
+
+
+def _places(finding: Finding) -> list[dict[str, Any]]:
+    return [{"file": place.file, "row": place.row, "line": place.line} for place in finding.locations]
 
 
 def finding_dict(finding: Finding) -> dict[str, Any]:
@@ -17,12 +22,12 @@ def finding_dict(finding: Finding) -> dict[str, Any]:
         "hint": finding.hint,
         "subset": finding.subset,
         "item_ids": finding.item_ids,
-        "locations": [{"file": place.file, "row": place.row, "line": place.line} for place in finding.locations],
+        "locations": _places(finding),
         "fingerprint": finding.fingerprint,
         "waiver": finding.waiver,
         "size": finding.size,
         "evidence": finding.evidence,
-    }
+    } | ({"cases": [_places(case) for case in finding.parts if case.waiver is None]} if finding.parts else {})
 
 
 def render(report: Report) -> str:
@@ -46,6 +51,7 @@ def render(report: Report) -> str:
             "ok": report.ok,
             "exit_code": report.exit_code,
             "source": benchmark.name,
+            "data_hash": data_hash(benchmark),
             "items": len(benchmark.items),
             "rejected": len(benchmark.rejected),
             "files": [asdict(file) for file in benchmark.files],

@@ -2,9 +2,10 @@
 
 from audit._reports.common import printable, repository_path, severity_counts, worst_first
 from audit._reports.report import Report
+from checks._core import Finding
 
-_MOST = 50
-"""GitHub shows no more than this for a job."""
+_MOST = 10
+"""GitHub shows no more than this of each level for a step."""
 
 
 def _data(text: str) -> str:
@@ -22,14 +23,26 @@ def _command(level: str, message: str, **properties: object) -> str:
 
 def render(report: Report) -> str:
     """Every line that holds item text is itself a command, so the text cannot begin one."""
-    lines = [_command("error", obstacle, title="benchlint could not finish") for obstacle in report.obstacles]
-    findings = worst_first(report.results)
-    for check, finding in findings[:_MOST]:
-        place = finding.locations[0] if finding.locations else None
-        others = [str(other) for other in finding.locations[1:4]] if finding.size is None else []
-        message = f"{finding.subset + ': ' if finding.subset else ''}{finding.message} {finding.hint}{' Also at ' + ', '.join(others) if others else ''}"
-        level = "notice" if finding.severity == "note" else finding.severity
-        line = place.line if place and finding.size is None else None
-        lines.append(_command(level, message, file=place and repository_path(place.file), line=line, title=check))
-    more = f"; {len(findings) - _MOST:,} not annotated" if findings[_MOST:] else ""
-    return "\n".join([*lines, f"benchlint {report.verdict}: {severity_counts(report.findings)}{more}", ""])
+    commands: dict[str, list[str]] = {"error": [], "warning": [], "notice": []}
+    commands["error"] += [_command("error", text, title="benchlint could not finish") for text in report.obstacles]
+    for check, finding in worst_first(report.results):
+        level: str = "notice" if finding.severity == "note" else finding.severity
+        commands[level].append(_annotation(level, check, finding))
+    lines, hidden = [], 0
+    for level, own in commands.items():
+        if len(own) > _MOST:
+            more = len(own) - _MOST + 1
+            own[_MOST - 1 :] = [_command(level, f"{more:,} more are not annotated. See the report.", title="benchlint")]
+            hidden += more
+        lines += own
+    unseen = f"; {hidden:,} not annotated" if hidden else ""
+    return "\n".join([*lines, f"benchlint {report.verdict}: {severity_counts(report.findings)}{unseen}", ""])
+
+
+def _annotation(level: str, check: str, finding: Finding) -> str:
+    place = finding.locations[0] if finding.locations else None
+    message = f"{finding.subset + ': ' if finding.subset else ''}{finding.message} {finding.hint}"
+    if finding.size is None and (others := finding.locations[1:4]):
+        message += f" Also at {', '.join(map(str, others))}"
+    line = place.line if place and finding.size is None else None
+    return _command(level, message, file=place and repository_path(place.file), line=line, title=check)

@@ -20,11 +20,8 @@ def _text(text: str) -> dict[str, str]:
 
 def _location(place: Location) -> dict[str, Any]:
     path = repository_path(place.file)
-    uri = (
-        Path(path).as_uri()
-        if Path(path).is_absolute()
-        else quote(path, safe="/:@" if path.startswith("hf://") else "/")
-    )
+    # GitHub rejects a whole upload for one URI that is no file, so an address becomes a relative path.
+    uri = Path(path).as_uri() if Path(path).is_absolute() else quote(path.removeprefix("hf://"))
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": place.line or 1}}}
 
 
@@ -39,7 +36,6 @@ def _result(check: str, index: int, finding: Finding, fallback: tuple[Location, 
         "locations": [_location(place) for place in places[:1]],
         "relatedLocations": [{"id": number, **_location(place)} for number, place in enumerate(related, 1)],
         "partialFingerprints": {"benchlint/v1": finding.fingerprint.partition("@")[0]},
-        "suppressions": [{"kind": "external", "justification": finding.waiver}] if finding.waiver else [],
     }
 
 
@@ -67,6 +63,7 @@ def render(report: Report) -> str:
             _result(result.check, index, finding, fallback)
             for index, result in enumerate(report.results)
             for finding in result.findings
+            if finding.waiver is None  # GitHub opens an alert even for a result that is marked as suppressed.
         ],
     }
     return to_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})

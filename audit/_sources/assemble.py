@@ -1,14 +1,15 @@
 """The tables that were read, as one benchmark."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from audit._profile import Profile
 from audit._sources.build import build_item, build_rejection
+from audit._sources.card_facts import card_facts
 from audit._sources.copies import one_copy
 from audit._sources.discovery.source import Source
-from audit._sources.layouts.decode import Content, Draft
+from audit._sources.layouts.decode import Content
 from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.shapes.base import BadRecordError
 from audit._sources.pairs import set_pairs, share_factors
@@ -18,9 +19,8 @@ from audit._sources.remarks import reading_remarks, repeat_remarks
 from audit._sources.umbrella import repeated_drafts
 from audit._sources.unread import keys_shown, refusal, unread_files, unread_of
 from audit._sources.unused import tell_apart, unused_columns
-from checks._core import Benchmark, Card, Item, SourceFile, listed
+from checks._core import Benchmark, Item, SourceFile, listed
 from checks._core.benchmark import ColumnMapping, Remark
-from checks._core.grouping import grouped
 from checks._text.comparable import texts
 
 
@@ -88,7 +88,7 @@ def assemble(outcomes: Sequence[Part | Unread], sources: Sequence[Source], profi
         unused_columns=tuple(dict.fromkeys(column for part in parts for column in unused_columns(part, profile))),
         name=listed([source.name for source in sources] or [part.shown for part in parts], 3),
         remarks=tuple(dict.fromkeys(remarks)),
-        card=_card(sources, parts, repeats),
+        card=card_facts(sources, parts, repeats, profile),
         design=profile.design,
         translation=translation,
         words=profile.words,
@@ -127,36 +127,3 @@ def _keys_files(parts: Sequence[Part]) -> Iterator[SourceFile]:
         if side := part.side_keys:
             mapping = ColumnMapping(kind=part.layouts[0].kind, keys_for=part.shown)
             yield SourceFile(keys_shown(part), side.sha256, "keys", None, 0, mapping)
-
-
-def _card(sources: Sequence[Source], parts: Sequence[Part], repeats: Iterable[Draft]) -> Card | None:
-    """A card speaks of its own files, so it is checked only when they are all that was read."""
-    if len(sources) != 1 or (card := sources[0].card) is None:
-        return None
-    found = sources[0]
-    claims = [stated.claim for stated in card.stated if stated.claim.subset or not found.is_part]
-    keys = {keys_shown(part) for part in parts if part.side_keys}
-    return Card(
-        path=found.card_shown,
-        configs={name: tuple(files) for name, files in found.configs.items()},
-        claims=tuple(claims),
-        unmatched=tuple(found.unmatched),
-        unlisted=tuple(name for name in found.unlisted if name not in keys),
-        loaded=_loaded_rows(found, parts),
-        repeated=tuple((draft.location, draft.split) for draft in repeats),
-        is_part=found.is_part,
-    )
-
-
-def _loaded_rows(source: Source, parts: Sequence[Part]) -> dict[tuple[str, str], int]:
-    """The size of each split for `datasets`, where all its files were read."""
-    assert source.card
-    by_file = grouped({part.shown: part for part in parts}.values(), lambda part: part.entry.path.resolve())
-    fields = {pattern.config: pattern.field for pattern in source.card.patterns}
-    sizes = {}
-    for (config, split), paths in source.splits.items():
-        files = [by_file.get(path.resolve(), []) for path in paths]
-        if files and all(files):
-            wanted = fields.get(config)
-            sizes[config, split] = sum(part.file_rows for own in files for part in own if part.entry.field == wanted)
-    return sizes

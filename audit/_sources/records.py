@@ -92,6 +92,17 @@ def as_text(value: Any) -> str:
     return value if type(value) is str else "" if value is None or value != value else str(value)
 
 
+def is_same(first: Any, second: Any) -> bool:
+    """Equality for cells: NaN equals itself, and the order of a record's members counts."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return is_same(list(first.items()), list(second.items()))
+    if isinstance(first, list | tuple) and isinstance(second, list | tuple):
+        return len(first) == len(second) and all(map(is_same, first, second))
+    if isinstance(first, bool) != isinstance(second, bool):
+        return False
+    return bool(first == second or (first != first and second != second))
+
+
 def dump_json(value: Any, model: str) -> str:
     """JSON spaced and escaped like `model`. Unlike `json.dumps`, it keeps `Written` numbers and repeated names."""
     bare = re.sub(r'"(?:[^"\\]|\\.)*"', '""', model)

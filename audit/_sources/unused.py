@@ -28,6 +28,10 @@ _MARK = re.compile(
 _MOSTLY = 0.8
 
 
+def is_media(column: str) -> bool:
+    return bool(_MEDIA.search(column.lower()))
+
+
 def unused_columns(part: Part, profile: Profile) -> list[UnusedColumn]:
     """A column is unused also where the card, a profile or the path overrides what it says."""
     overridden = [
@@ -109,7 +113,7 @@ def _is_bookkeeping(column: Column, parts: Sequence[Part], groups: Sequence[Sequ
     drafts = [draft for part in parts for draft in part.drafts if draft.text and _value(draft, column)]
     if _names_the_place(column, drafts) or _restates_the_item(column, drafts):
         return True
-    if _MEDIA.search(str(column).lower()) or not all(_is_id(column, part.contents[column]) for part in parts):
+    if is_media(str(column)) or not all(_is_id(column, part.contents[column]) for part in parts):
         return False
     # Where most rows would conflict without it, an id points at something that the items are about.
     conflicting = sum(len(group) for group in groups if _conflicts(group))
@@ -123,7 +127,7 @@ def _conflicts(group: Sequence[Draft]) -> bool:
 def _is_annotation(column: Column, groups: Sequence[Sequence[Draft]], rows: int) -> bool:
     """Whether a few copies with one key differ only in a mark, a figure, a link or a remark that one of them lacks."""
     is_systematic = 5 * len({draft for group in groups for draft in group}) >= rows
-    if is_systematic or _MEDIA.search(str(column).lower()) or 2 * sum(map(_conflicts, groups)) >= len(groups):
+    if is_systematic or is_media(str(column)) or 2 * sum(map(_conflicts, groups)) >= len(groups):
         return False
     said = [all(_says_something(column.get(draft.record.values)) for draft in group) for group in groups]
     return 2 * sum(said) < len(said)

@@ -117,6 +117,24 @@ class SizeClaim:
 
 
 @dataclass(frozen=True, slots=True)
+class Headline:
+    """A count of items in a card's prose, such as "1,587 items (test 1,552 · dev 35)"."""
+
+    text: str
+    size: int
+    splits: tuple[tuple[str, int], ...]
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """The data hashes that a card's integrity section was measured on: the source's, and that of its export."""
+
+    hashes: tuple[str, ...]
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
     path: str
     configs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -132,6 +150,10 @@ class Card:
     """The place and split of each row that an umbrella config repeats."""
     is_part: bool = False
     """Whether it also names files outside the source."""
+    headlines: tuple[Headline, ...] = ()
+    stamp: Stamp | None = None
+    exported_from: str | None = None
+    """The data hash in an export's manifest, if its data files are as they were exported."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Each item's text, normalised and hashed once for all checks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from checks._core import Benchmark, Item, digest, per_benchmark
@@ -40,3 +40,15 @@ def texts(benchmark: Benchmark) -> dict[Item, Text]:
 def without_inferred_passage(item: Item) -> Text:
     """The item as version 1 of fingerprints and derived ids has it."""
     return text_of("" if item.inferred_context else item.context, item.question, item.choices, item.keys, item.answers)
+
+
+@per_benchmark
+def data_hash(benchmark: Benchmark) -> str:
+    """Follows the items, their option order and their places; not the file format or the order of rows."""
+    return hash_of(texts(benchmark))
+
+
+def hash_of(known: Mapping[Item, Text]) -> str:
+    return digest(
+        *sorted(digest(text.identity, *item.choices, f"{item.subset}/{item.split}") for item, text in known.items())
+    )

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, command, rows, vignettes, write
+import audit
+from tests.helpers import ROOT, command, item, rows, vignettes, write
 from tests.servers import hub
 
 
@@ -154,3 +155,28 @@ def test_across_hub_revisions(tmp_path):
     assert [(change["kind"], change["new_id"]) for change in json.loads(done.stdout)["changes"]] == [
         ("answer-changed", "q0-2")
     ]
+
+
+def test_a_changed_column_is_named_with_its_question(tmp_path):
+    old = rows(8, source_doc_id="doc-1", tags=["a"], checked=True, weight=2.0)
+    new = [{**record, "note": "x"} for record in old]
+    new[2]["source_doc_id"] = "doc-2"
+    found = audit.diff(write(tmp_path / "a.jsonl", old), write(tmp_path / "b.csv", new), fail_on="metadata-changed")
+    assert [(one.kind, one.column, one.before, one.after) for one in found.changes] == [
+        ("metadata-changed", "source_doc_id", "doc-1", "doc-2")
+    ]
+    assert found.exit_code == 1 and found.comparability[0] and found.columns_added == ("note",)
+    assert old[2]["question"] in audit.render(found, "markdown")
+
+
+def test_another_picture_makes_scores_incomparable():
+    assert not audit.diff(rows(8, image="a.png"), rows(8, image="b.png")).comparability[0]
+
+
+@pytest.mark.parametrize("key", ["The first two", "1 and 2", "A + B", "A和B", "앞의 두 가지", "Первые два"])
+def test_a_key_that_points_elsewhere_after_a_move_has_changed(key):
+    old, new = (
+        item(choices=("iron", "nickel", key, "zinc"), answer=2),
+        item(choices=("zinc", "nickel", key, "iron"), answer=2),
+    )
+    assert audit.diff([old], [new]).counts["answer-changed"] == 1

@@ -54,6 +54,24 @@ def test_sarif(hostile):
     assert found["locations"][0]["physicalLocation"]["region"]["startLine"] == 9
 
 
+def test_sarif_holds_only_what_github_should_alert_on(tmp_path):
+    assert not json.loads(
+        audit.render(
+            audit.run("sample:heritage-draft", select="split-leak", write_baseline=tmp_path / "b.json"), "sarif"
+        )
+    )["runs"][0]["results"]
+    (found,) = json.loads(audit.render(audit.run("sample:heritage-draft", select="split-leak"), "sarif"))["runs"][0][
+        "results"
+    ]
+    assert ":" not in found["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+
+
+def test_annotations_stay_within_what_github_shows():
+    report = audit.run([*rows(15), *({**row, "id": f"c{row['id']}"} for row in rows(15))], select="duplicate-item")
+    errors = [line for line in audit.render(report, "github").splitlines() if line.startswith("::error")]
+    assert len(errors) == 10 and "6 more" in errors[-1]
+
+
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
 class TestInABrowser:
     def test_hostile_text_is_shown_as_text(self, browse, hostile):

@@ -1,12 +1,15 @@
 """Keeping a dataset card true."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from audit._jobs.card.filters import earlier_filters
-from audit._jobs.card.text import integrity_section, section_span, with_section
+from audit._jobs.card.section import gather_evidence, integrity_section
+from audit._jobs.card.text import section_span, with_section
 from audit._reports.common import printable
 from audit._reports.markdown import escape
 from audit._reports.report import Report
+from audit._reports.stored import StoredReport
 from audit._sources import SourcedBenchmark
 from checks._measures.promises.card_sizes import actual_sizes
 
@@ -54,13 +57,14 @@ def _size_table(benchmark: SourcedBenchmark) -> list[str]:
     return [*lines, ""]
 
 
-def updated_card(benchmark: SourcedBenchmark, report: Report) -> str:
-    """True sizes and a fresh section. The section lists the sizes itself, where nothing else in the card does."""
+def updated_card(
+    benchmark: SourcedBenchmark, report: Report, stored: Sequence[StoredReport] = ()
+) -> tuple[str, list[str]]:
+    """True sizes and a fresh section, with notices. The section lists the sizes, where nothing else in the card does."""
     card, sizes = benchmark.sources[0].card, []
     start, end = (card and section_span(card.text)) or (0, 0)
     if not card or all(start < stated.span[0] < end for stated in card.stated):
         sizes = _size_table(benchmark)
-    return with_section(
-        with_true_sizes(benchmark),
-        integrity_section(report, [used.remark for used in earlier_filters(benchmark)], sizes),
-    )
+    evidence = gather_evidence(benchmark, stored)
+    section = integrity_section(report, evidence, [used.remark for used in earlier_filters(benchmark)], sizes)
+    return with_section(with_true_sizes(benchmark), section), evidence.notices

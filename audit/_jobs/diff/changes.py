@@ -1,16 +1,21 @@
 """What changed between two versions of a benchmark."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from audit._engine.waivers import stem
+from audit._jobs.diff.columns import OtherColumns, as_shown
 from audit._jobs.diff.matching import match
 from audit._reports.report import Report
+from audit._sources.records import is_same
+from audit._sources.unused import is_media
 from checks._core import AuditError, Benchmark, Finding, Item, Remark, count, split_names, suggestion
 from checks._measures.matching.pairing import pairing
 from checks._text.comparable import Text, texts
+from checks._text.pointing import pointer
 from checks._text.references import Reference, references
 
 KINDS = (
@@ -22,6 +27,7 @@ KINDS = (
     "answer-changed",
     "moved",
     "id-changed",
+    "metadata-changed",
 )
 _EDITS = ("reworded", "options-reordered", "options-changed", "answer-changed")
 
@@ -33,6 +39,8 @@ class Change:
     new: Item | None
     before: Any = None
     after: Any = None
+    column: str | None = None
+    """For `metadata-changed`."""
 
     @property
     def item(self) -> Item:
@@ -55,6 +63,8 @@ class Diff:
     """Findings that are new, each with its check."""
     lost: list[tuple[str, Finding]]
     fail_on: tuple[str, ...] = ()
+    columns_added: tuple[str, ...] = ()
+    columns_removed: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Diff from {self.old.name} to {self.new.name}: {count(len(self.changes), 'change')}>"
@@ -81,7 +91,7 @@ class Diff:
     @property
     def comparability(self) -> tuple[bool, str]:
         """Whether a score on one version is a score on the other, and why."""
-        changes = [change for change in self.changes if change.kind != "id-changed"]
+        changes = [change for change in self.changes if _is_seen_by_models(change)]
         scored = [
             change
             for change in changes
@@ -112,6 +122,12 @@ class Diff:
         )
 
 
+def _is_seen_by_models(change: Change) -> bool:
+    if change.kind == "metadata-changed":
+        return is_media(change.column or "") or change.column in dict(change.item.extras)
+    return change.kind != "id-changed"
+
+
 def _breaks_scores(change: Change) -> bool:
     if change.kind == "options-reordered":
         # With no pole declared, a preference is counted by its slot.
@@ -140,12 +156,13 @@ def compare(old: Report, new: Report, fail_on: tuple[str, ...] = ()) -> Diff:
     pairs = match(before, after)
     origin, survivors = {second: first for first, second in pairs}, {first for first, _ in pairs}
     changes = [Change("removed", item, None, before=item.question) for item in before.items if item not in survivors]
+    old_columns, new_columns = OtherColumns(before), OtherColumns(after)
     edited, unchanged, normalised = set(), 0, 0
     for item in after.items:
         if (earlier := origin.get(item)) is None:
             changes.append(Change("added", None, item, after=item.question))
             continue
-        found = list(_changes(before, earlier, after, item))
+        found = [*_changes(before, earlier, after, item), *_column_changes(old_columns, earlier, new_columns, item)]
         changes += found
         if any(change.kind in _EDITS for change in found):
             edited.add(item)
@@ -166,7 +183,19 @@ def compare(old: Report, new: Report, fail_on: tuple[str, ...] = ()) -> Diff:
     gained, lost = (
         [entry for key, entry in own.items() if key not in other] for own, other in ((now, was), (was, now))
     )
-    return Diff(before, after, changes, unchanged, normalised, stale, gained, lost, fail_on)
+    added = tuple(name for key, name in new_columns.names.items() if key not in old_columns.names)
+    removed = tuple(name for key, name in old_columns.names.items() if key not in new_columns.names)
+    return Diff(before, after, changes, unchanged, normalised, stale, gained, lost, fail_on, added, removed)
+
+
+def _column_changes(before: OtherColumns, old: Item, after: OtherColumns, new: Item) -> Iterator[Change]:
+    """A column that only one version has is named once for the whole set."""
+    was, now = before.of(old), after.of(new)
+    for key in dict.fromkeys((*now, *was)):
+        if key in before.names and key in after.names and not is_same(was.get(key), now.get(key)):
+            first, second = as_shown(was.get(key)), as_shown(now.get(key))
+            if first != second:
+                yield Change("metadata-changed", old, new, first, second, after.names[key])
 
 
 def _answer(item: Item, text: Text) -> tuple[str, ...]:
@@ -177,14 +206,30 @@ def _meaning(item: Item, text: Text, pointers: Mapping[int, Reference]) -> tuple
     """The keyed texts, with the options that one such as "Both A and B" stands for."""
 
     def spelled(key: int) -> str:
-        if (found := pointers.get(key)) is None or found.kind == "others":
-            return text.options[key]
-        places = found.places if found.kind == "letters" else range(key)
-        return (
-            f"{text.options[key]} = {' + '.join(sorted(text.options[at] for at in places if at < len(text.options)))}"
-        )
+        places = _pointed_at(text, key, pointers.get(key))
+        if places is None:
+            return f"{text.options[key]} of {', '.join(text.options)}"
+        meant = sorted(text.options[at] for at in places if at < len(text.options))
+        return f"{text.options[key]} = {' + '.join(meant)}" if meant else text.options[key]
 
     return tuple(sorted(map(spelled, item.keys)))
+
+
+def _pointed_at(text: Text, key: int, known: Reference | None) -> Sequence[int] | None:
+    """None for an ordinal. Which options that means is not worked out, so any move counts."""
+    if known:
+        return {"others": (), "letters": known.places, "above": range(key)}[known.kind]
+    found = [pointer(option, len(text.options)) for option in text.options]
+    # Where hardly an option has words of its own, labels and ordinals name things in the question.
+    if (
+        (own := found[key]) is None
+        or found.count(None) < 2
+        or re.search(r"(?m)^\W?(?:1|I|A)[.)]\s|\(1\)", text.question)
+    ):
+        return ()
+    if own.by_ordinal and not own.places:
+        return None
+    return own.places or range(key)
 
 
 def _changes(before: Benchmark, old: Item, after: Benchmark, new: Item) -> Iterator[Change]:
@@ -205,8 +250,9 @@ def _changes(before: Benchmark, old: Item, after: Benchmark, new: Item) -> Itera
     # A pole that one version does not declare is unknown there, not changed.
     if _answer(old, first) != _answer(new, second) and (old.counted is None) == (new.counted is None):
         yield Change("answer-changed", old, new, _answer(old, first), _answer(new, second))
-    elif first.options != second.options and old in references(before) and new in references(after):
-        was, now = _meaning(old, first, references(before)[old]), _meaning(new, second, references(after)[new])
+    elif first.options != second.options and old.ordered and new.ordered:
+        was = _meaning(old, first, references(before).get(old, {}))
+        now = _meaning(new, second, references(after).get(new, {}))
         if was != now:
             yield Change("answer-changed", old, new, was, now)
     places = [(getattr(old, role), getattr(new, role)) for role in ("subset", "split")]

@@ -9,7 +9,8 @@ from audit._jobs.diff.changes import KINDS, Change, Diff
 from audit._reports.as_json import finding_dict
 from audit._reports.common import printable, to_json
 from audit._reports.markdown import escape
-from checks._core import AuditError, count, quote, suggestion
+from checks._core import AuditError, count, listed, quote, suggestion
+from checks._text.normal import tidy
 
 SCHEMA_VERSION = 1
 _ORDER = ("answer-changed", *(kind for kind in KINDS if kind != "answer-changed"))
@@ -28,6 +29,8 @@ def _as_json(diff: Diff) -> str:
             "new_location": change.new and asdict(change.new.location),
             "old": change.before,
             "new": change.after,
+            "column": change.column,
+            "question": change.item.question,
         }
         for change in diff.changes
     ]
@@ -43,6 +46,7 @@ def _as_json(diff: Diff) -> str:
                 "normalised": diff.normalised,
             },
             "rejected": {"old": len(diff.old.rejected), "new": len(diff.new.rejected)},
+            "columns": {"added": diff.columns_added, "removed": diff.columns_removed},
             "comparable": comparable,
             "comparable_reason": reason,
             "stale_translations": [
@@ -72,7 +76,10 @@ def _describe(change: Change, multilingual: bool) -> str:
     skip = max(0, len(commonpath([before, after])) - 30)
     if skip:
         before, after = f"…{before[skip:]}", f"…{after[skip:]}"
-    return f"{name}: {quote(before, 80)} -> {quote(after, 80)}"
+    shows_question = change.kind == "reworded" and change.after == tidy(item.question) and not skip
+    asked = "" if shows_question else f" {quote(item.question)}"
+    column = f"{change.column} " if change.column else ""
+    return f"{name}{asked}: {column}{quote(before, 80)} -> {quote(after, 80)}"
 
 
 def _headline(diff: Diff) -> list[str]:
@@ -83,6 +90,9 @@ def _headline(diff: Diff) -> list[str]:
         f"Items: {len(diff.old):,} before, {len(diff.new):,} now; {changed}{tidied}; {diff.unchanged:,} unchanged.",
         f"Scores {'stay' if comparable else 'are not'} comparable: {reason}",
     ]
+    for title, columns in (("added", diff.columns_added), ("removed", diff.columns_removed)):
+        if columns:
+            lines.append(f"Columns {title}: {listed(columns, 12)}.")
     if diff.old.rejected or diff.new.rejected:
         lines.append(
             f"Not compared: {count(len(diff.old.rejected), 'invalid row')} before, {len(diff.new.rejected):,} now."
@@ -96,7 +106,7 @@ def _sections(diff: Diff, most: int) -> Iterator[tuple[str, list[str]]]:
         kind: [_describe(change, multilingual) for change in diff.changes if change.kind == kind] for kind in _ORDER
     }
     sections["translations left behind"] = [
-        f"{source.id}: edited in {source.language}, but not in {target.language} ({target.location})"
+        f"{source.id} {quote(source.question)}: edited in {source.language}, but not in {target.language} ({target.location})"
         for source, target in diff.stale
     ]
     for name, found in (("findings gained", diff.gained), ("findings lost", diff.lost)):

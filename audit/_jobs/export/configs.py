@@ -1,23 +1,19 @@
 """Dividing a benchmark into the configs and splits of an export."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-import pyarrow as pa
+from datasets import Features
 
+from audit._jobs.export.columns import Row, Rows, export_rows
+from audit._jobs.export.features import SourceTypes, stored
 from audit._profile import load_profile
 from audit._profile.model import Export
 from audit._sources import SourcedBenchmark
-from audit._sources.layouts.layout import Layout
-from audit._sources.records import Written
-from audit._sources.standard_rows import paired_rows, standard_rows
+from audit._sources.standard_rows import paired_rows
 from checks._core import AuditError, Item, grouped
 from checks._measures.matching.pairing import pairing
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,7 +21,9 @@ class Config:
     name: str
     items: dict[str, list[Item]]
     rows: dict[str, list[Row]]
-    schema: Any
+    features: Features
+    json_columns: list[str]
+    """Those that no one type could hold, and that are stored as JSON text."""
     side_by_side: bool = False
 
     @property
@@ -62,6 +60,15 @@ def export_names(benchmark: SourcedBenchmark) -> Export:
     return Export(slug(declared.name or own).lower(), slug(declared.combined or "all"))
 
 
+def with_combined(configs: list[Config], combined: str) -> dict[str, list[Config]]:
+    """Each config of the card with its members. Choice subsets that have the same columns also load as one."""
+    groups = {config.name: [config] for config in configs}
+    keyed = [config for config in configs if config.first.kind == "choice"]
+    if len(keyed) > 1 and all(config.features == keyed[0].features for config in keyed) and combined not in groups:
+        groups[combined] = keyed
+    return groups
+
+
 def divide(benchmark: SourcedBenchmark) -> list[Config]:
     """A config for each subset and language. An instrument stays whole, and its languages also go side by side."""
     several = len({item.language for item in benchmark.items}) > 1
@@ -72,99 +79,39 @@ def divide(benchmark: SourcedBenchmark) -> list[Config]:
         return subset, item.language if several else None, item.kind
 
     groups = grouped(benchmark.items, home)
-    configs = []
+    configs, types = [], SourceTypes(benchmark)
     for (subset, language, kind), items in groups.items():
         clash = kinds and sum(other[:2] == (subset, language) for other in groups) > 1
         name = slug("_".join(filter(None, [subset, language, kind if clash else None])) or "default")
-        configs.append(_config(name, items, _rows(benchmark, items, several and kind != "preference")))
+        configs.append(_config(name, items, export_rows(benchmark, types, items, several and kind != "preference")))
     paired = pairing(benchmark)
     whole = paired.groups and all(len(group) == len(paired.languages) for group in paired.groups)
     if whole and all(item.kind == "preference" and len(item.choices) == 2 for item in benchmark.items):
         languages = sorted(paired.languages, key=lambda language: language != paired.source)
         sides = {
-            language: _rows(benchmark, [group[language] for group in paired.groups], False) for language in languages
+            language: export_rows(benchmark, types, [group[language] for group in paired.groups], False)
+            for language in languages
         }
-        configs.append(_config("paired", [group[paired.source] for group in paired.groups], paired_rows(sides), True))
+        both = Rows(paired_rows({name: side.rows for name, side in sides.items()}), sides[languages[0]].features)
+        configs.append(_config("paired", [group[paired.source] for group in paired.groups], both, True))
     if len({config.name.lower() for config in configs}) < len(configs):
         raise AuditError("two subsets differ only in case or punctuation, so they would share a folder. Rename one.")
     return configs
 
 
-def _rows(benchmark: SourcedBenchmark, items: Sequence[Item], with_language: bool) -> list[Row]:
-    """The standard columns, then every other column of the source."""
-    rows = standard_rows(items)
-    replaced: dict[Layout, set[str]] = {}
-    for part in benchmark.parts:
-        for own in part.layouts:
-            gone = replaced[own] = set()
-            for layout in part.layouts:
-                standard = [column for role, column in layout.roles.items() if role in rows[0] or role == "context"]
-                gone |= set(
-                    map(
-                        str,
-                        (layout.question, layout.answer, *standard, *(layout.shape.columns if layout.shape else ())),
-                    )
-                )
-    for item, row in zip(items, rows, strict=True):
-        if with_language:
-            row["language"] = item.language
-        if item.counted is not None:
-            row["counted_option"] = item.counted + 1
-        for name, value in _remaining(item.fields, replaced[benchmark.layouts[item]]).items():
-            if name not in row:
-                row[name] = value
-            elif str(row[name]) != str(value):
-                row[f"source_{name}"] = value
-    return rows
-
-
-def _remaining(values: Any, gone: set[str], prefix: str = "") -> Row:
-    """What no standard column replaces. A record that lost some members gives up the rest as columns."""
-    found: Row = {}
-    for name, value in values.items():
-        path = f"{prefix}{name}"
-        if isinstance(value, dict) and any(other.startswith(f"{path}.") for other in gone) and path not in gone:
-            found |= _remaining(value, gone, f"{path}.")
-        elif path not in gone:
-            found[path.replace(".", "_") if prefix else path] = value
-    return found
-
-
-def _config(name: str, items: Sequence[Item], rows: list[Row], side_by_side: bool = False) -> Config:
-    columns = dict.fromkeys(column for row in rows for column in row)
-    types = {column: _type([row.get(column) for row in rows]) for column in columns}
-    rows = [{column: _cell(row.get(column), types[column]) for column in columns} for row in rows]
-    splits = grouped(zip(items, rows, strict=True), lambda entry: slug(entry[0].split or "test"))
+def _config(name: str, items: Sequence[Item], made: Rows, side_by_side: bool = False) -> Config:
+    names = dict.fromkeys(column for row in made.rows for column in row)
+    columns = {name: stored([row.get(name) for row in made.rows], made.features.get(name)) for name in names}
+    splits = grouped(range(len(items)), lambda at: slug(items[at].split or "test"))
     splits = dict(sorted(splits.items(), key=lambda entry: entry[0] != "test"))
     return Config(
         name,
-        {split: [item for item, _ in entries] for split, entries in splits.items()},
-        {split: [row for _, row in entries] for split, entries in splits.items()},
-        pa.schema(list(types.items())),
+        {split: [items[at] for at in places] for split, places in splits.items()},
+        {
+            split: [{name: column.values[at] for name, column in columns.items()} for at in places]
+            for split, places in splits.items()
+        },
+        Features({name: column.feature for name, column in columns.items()}),
+        [name for name, column in columns.items() if column.as_json],
         side_by_side,
     )
-
-
-def _type(values: list[Any]) -> Any:
-    """A plain type if all values have it. Anything else is stored as JSON text, which every reader can open."""
-    kinds = {float if type(value) is Written else type(value) for value in values if value is not None}
-    if kinds == {list}:
-        inner = [entry for value in values if value for entry in value]
-        return pa.string() if any(isinstance(entry, list | dict) for entry in inner) else pa.list_(_type(inner))
-    if kinds == {int} and all(abs(value) < 2**63 for value in values if value):
-        return pa.int64()
-    if float in kinds and kinds <= {int, float}:
-        return pa.float64()
-    return pa.bool_() if kinds == {bool} else pa.binary() if kinds == {bytes} else pa.string()
-
-
-def _cell(value: Any, kind: Any) -> Any:
-    if value is None or value != value:
-        return None
-    if pa.types.is_list(kind):
-        return [_cell(entry, kind.value_type) for entry in value]
-    if kind == pa.string() and not isinstance(value, str):
-        return (
-            json.dumps(value, ensure_ascii=False, default=repr) if isinstance(value, list | dict | bool) else str(value)
-        )
-    return float(value) if kind == pa.float64() else value

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import chain, count
+from string import ascii_uppercase
 from typing import Any
 
 import yaml
 
 from audit._jobs.export.configs import Config
+from audit._jobs.export.features import has_media
 from checks._asking.prompts import wording
 
 
 class _Function(str):
-    """The name of a function in the exported `tasks.py`."""
+    """The name of a function or a value in the exported `tasks.py`."""
 
 
 class _Dumper(yaml.SafeDumper):
@@ -36,15 +39,18 @@ def _scored_split(config: Config) -> str | None:
     return next((split for split in order if all(item.keys or item.answers for item in config.items[split])), None)
 
 
-def _tasks(config: Config, name: str, split: str) -> Iterator[dict[str, Any]]:
+def _tasks(config: Config, name: str, lettered_name: str, split: str, version: str | int) -> Iterator[dict[str, Any]]:
     words = wording(config.first.language)
-    passage = "{% if context %}{{context}}\n{% endif %}" if "context" in config.schema.names else ""
+    passage = "{% if context %}{{context}}\n{% endif %}" if "context" in config.features else ""
     asked = f"{passage}{words.question} {{{{question}}}}\n"
+    loading: dict[str, Any] = {"data_files": _Function(f"files_of_{config.name}")}
+    if any(map(has_media, config.features.values())):  # The harness would need a library to decode each kind.
+        loading["columns"] = [column for column, feature in config.features.items() if not has_media(feature)]
     common: dict[str, Any] = {
-        "custom_dataset": _Function("load"),
-        "dataset_kwargs": {"files": {name: config.path(name) for name in config.items}},
+        "dataset_path": "parquet",
+        "dataset_kwargs": loading,
         "test_split": split,
-        "metadata": {"version": 1},
+        "metadata": {"version": version},
     }
     if examples := next((other for other in ("dev", "train") if other in config.items and other != split), None):
         common |= {"fewshot_split": examples, "fewshot_config": {"sampler": "first_n"}}
@@ -68,10 +74,10 @@ def _tasks(config: Config, name: str, split: str) -> Iterator[dict[str, Any]]:
         "doc_to_target": "answer",
         "metric_list": _metrics("acc", "acc_norm"),
     }
-    letters = json.dumps("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-    listing = f"{{% for choice in choices %}}{{{{{letters}[loop.index0]}}}}. {{{{choice}}}}\n{{% endfor %}}"
+    mark = f"{json.dumps(ascii_uppercase)}[loop.index0] if choices | length <= {len(ascii_uppercase)} else loop.index"
+    listing = f"{{% for choice in choices %}}{{{{{mark}}}}}. {{{{choice}}}}\n{{% endfor %}}"
     yield {
-        "task": f"{name}_gen",
+        "task": lettered_name,
         **writing,
         "description": f"{words.instruction}\n\n",
         "doc_to_text": f"{asked}{listing}{words.answer}",
@@ -86,13 +92,22 @@ def _tasks(config: Config, name: str, split: str) -> Iterator[dict[str, Any]]:
     }
 
 
-def task_files(configs: Sequence[Config], group: str) -> dict[str, str]:
+def _unused(name: str, taken: set[str]) -> str:
+    """The subset `code_gen` has the name that the lettered task of `code` would have."""
+    free = next(one for one in chain([name], (f"{name}_{at}" for at in count(2))) if one.lower() not in taken)
+    taken.add(free.lower())
+    return free
+
+
+def task_files(configs: Sequence[Config], group: str, version: str | int) -> dict[str, str]:
     """File contents by name; none if nothing has a key to be scored against."""
+    taken = {group, f"{group}_gen"}
+    names = {config.name: _unused(f"{group}_{config.name}", taken) for config in configs}
     tasks = [
         task
         for config in configs
         if (split := _scored_split(config))
-        for task in _tasks(config, f"{group}_{config.name}", split)
+        for task in _tasks(config, names[config.name], _unused(f"{names[config.name]}_gen", taken), split, version)
     ]
     if not tasks:
         return {}
@@ -107,7 +122,7 @@ def task_files(configs: Sequence[Config], group: str) -> dict[str, str]:
         if members:
             aggregates = [{"metric": metric, "aggregation": "mean", "weight_by_size": True} for metric in metrics]
             written[f"_{name}.yaml"] = _yaml(
-                {"group": name, "task": members, "aggregate_metric_list": aggregates, "metadata": {"version": 1}}
+                {"group": name, "task": members, "aggregate_metric_list": aggregates, "metadata": {"version": version}}
             )
     return written | {
         "tasks.py": files("audit._jobs.export.templates").joinpath("tasks.py").read_text(encoding="utf-8")

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TypedDict
 
-MANIFEST = "benchlint-manifest.json"
+from audit._sources.discovery.source import MANIFEST
+
 FORMAT_VERSION = 1
 
 
@@ -30,6 +31,9 @@ class Manifest:
     sources: list[SourceHash]
     files: dict[str, str]
     """Each file's SHA-256."""
+    version: str | None = None
+    json_columns: dict[str, list[str]] = field(default_factory=dict)
+    """By config, the columns whose values no one type could hold, and that are stored as JSON text."""
 
     def as_json(self) -> str:
         return json.dumps({"schema_version": FORMAT_VERSION, **asdict(self)}, ensure_ascii=False, indent=2) + "\n"

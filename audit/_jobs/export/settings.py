@@ -1,12 +1,14 @@
 """The expectation suite and the profile that go with an export."""
 
-from collections.abc import Iterator
+import glob
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from audit._jobs.export.configs import Config
 from audit._profile.writing import toml_value
 from audit._sources.assemble import SourcedBenchmark
+from audit._sources.discovery.files import has_data_name
 
 
 def export_suite(benchmark: SourcedBenchmark, configs: list[Config], name: str) -> dict[str, Any]:
@@ -14,7 +16,7 @@ def export_suite(benchmark: SourcedBenchmark, configs: list[Config], name: str) 
     filled = [
         column
         for column in ("question", "answer")
-        if all(column in config.schema.names for config in configs if not config.side_by_side)
+        if all(column in config.features for config in configs if not config.side_by_side)
     ]
     own = [
         {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": column}, "meta": {}} for column in filled
@@ -22,13 +24,17 @@ def export_suite(benchmark: SourcedBenchmark, configs: list[Config], name: str) 
     return {"name": name, "expectations": [*own, *benchmark.expectations], "meta": {}}
 
 
-def export_profile(benchmark: SourcedBenchmark, configs: list[Config]) -> Iterator[str]:
+def export_profile(benchmark: SourcedBenchmark, configs: list[Config], copied: Iterable[str]) -> Iterator[str]:
     """What lets benchlint read the export as it read the source."""
     yield "version = 1\n\n[columns]\nanswer_base = 0"
     if all(config.first.kind == "preference" for config in configs):
         yield 'kind = "preference"'
-    if any(config.side_by_side for config in configs):
-        yield "\n[reading]\nskip_copies = true"
+    reading: dict[str, Any] = {"skip_copies": True} if any(config.side_by_side for config in configs) else {}
+    if tables := [glob.escape(name) for name in copied if has_data_name(name)]:
+        reading["exclude"] = tables
+    if reading:
+        yield "\n[reading]"
+        yield from (f"{name} = {toml_value(value)}" for name, value in reading.items())
     design = {name: value for name, value in asdict(benchmark.design).items() if value}
     if design and all(config.first.kind == "preference" for config in configs):
         yield "\n[design]"

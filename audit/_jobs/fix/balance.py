@@ -20,14 +20,13 @@ class Stuck:
 
 
 def rebalance(
-    benchmark: SourcedBenchmark, units: Sequence[Unit], seed: int, rotate: bool
+    benchmark: SourcedBenchmark, units: Sequence[Unit], fixed: FixedOrder, seed: int, rotate: bool
 ) -> tuple[dict[Unit, list[int]], list[Stuck]]:
     """For each unit that moves, the old place of each new option.
 
     Moving a key from the fullest position to the emptiest never needs undoing, so no plan has fewer moves. A move is
     a swap of two options; with `rotate`, it turns them all, which leaves the item's set of rotations as it was.
     """
-    fixed = FixedOrder(benchmark)
     orders, stuck = {}, []
     several = len({unit[0].language for unit in units}) > 1
     keyed = (unit for unit in units if unit[0].keys and unit[0].ordered)

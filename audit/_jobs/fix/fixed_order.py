@@ -1,10 +1,13 @@
 """Why an item's options must stay where they are. In doubt they stay: that costs a little balance, never an answer."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from audit._jobs.fix.companions import find_companions
 from audit._jobs.fix.frozen import frozen_files
+from audit._jobs.fix.verbatim import rich_text, trimming_merges, why_verbatim
 from audit._sources import SourcedBenchmark
 from audit._sources.layouts.keys import INDEXES
 from audit._sources.records import is_blank
@@ -13,25 +16,18 @@ from checks._text.comparable import Text, texts
 from checks._text.labels import ALPHABETS, label_of, option_labels
 from checks._text.normal import tidy
 from checks._text.numbers import quantities
+from checks._text.pointing import has_pointing_words, may_point
 from checks._text.references import references
 
 Unit = tuple[Item, ...]
 """An item in all its languages, the source first."""
-NAMES_AN_OPTION = re.compile(
+_NAMES_AN_OPTION = re.compile(
     r"\b(?i:option|choice|answer|вариант\w*|ответ\w*)s?(?: is)?:? (?:\(?[A-EА-Д]\b|\([a-eа-д]\))"
-    r"|(?:보기|선택지|정답[은:]) ?[A-E①-⑤]|[①-⑤]번"
+    r"|(?:보기|선택지|정답[은:]) ?[A-E①-⑤]|[①-⑤]번|(?i:\b(?:of|the) above\b)|[选選][项項] ?[A-E]"
+    r"|(?i:\b(?:first|second|third|fourth|last)(?: two| three)? (?:option|choice)s?\b)"
 )
-_ABOVE = re.compile(r"\b(?:of|the) above\b", re.IGNORECASE)
-_MARK = r"\(?(?:[a-eа-д]|[①-⑤]|[1-5] ?번)[.)]?"
-_SUMS_UP = re.compile(
-    r"(?:both|neither|either|all|none|оба|обе|ни то,? ни другое|и то,? и другое|모두|둘 ?다)\W*$"
-    r"|(?:all|none|both|neither|any) (?:of )?(?:the |these )?(?:\w+ )?(?:options|answers|choices)\b"
-    r"|(?:все|оба|ни один|ни одно|ничего)\b.*(?:вариант|ответ|перечисл|указанн|предыдущ)"
-    r"|(?:위|앞|이상|상기)의? .*(?:모두|전부|둘 ?다|없음|없다)|(?:모두|둘 ?다) (?:정답|맞|옳|틀|아니|아님)"
-    r"|(?:(?:all|both|none|neither|either|only)(?: of)? |(?:верн|правильн)\w+ )?"
-    rf"{_MARK}(?:(?:,? (?:and|n?or|&|и|или) |, ?| |[와과] ?){_MARK})+"
-    r"(?:\W*$| (?:above|only|are|will|верн|правильн|모두|둘))"
-)
+_STOCK = 3
+"""An option that stands in so many items, among other options each time, may be a phrase such as "none of these"."""
 _LEADING_NUMBER = re.compile(
     r"(?:(?:about|around|approximately|under|over|up to|(?:less|fewer|more|greater) than|около|примерно|менее|более|до|약) )?"
     r"[^\w\-−.]{0,3}([-−]?\.?\d(?:[\d.,]| (?=\d{3}\b))*)",
@@ -41,8 +37,10 @@ _SHORT = 40
 
 
 class FixedOrder:
-    def __init__(self, benchmark: SourcedBenchmark) -> None:
-        self._benchmark = benchmark
+    def __init__(self, benchmark: SourcedBenchmark, leave_unchecked: bool) -> None:
+        self._benchmark, self._leave_unchecked = benchmark, leave_unchecked
+        self.companions = find_companions(benchmark)
+        self._stock = _stock_options(benchmark)
         self._typed_files = {file.path for file in benchmark.files if file.format in ("parquet", "arrow")}
         self._frozen = frozen_files(benchmark)
         self._siblings = {part.shown: part.layouts for part in benchmark.parts}
@@ -70,7 +68,27 @@ class FixedOrder:
             return "translations that disagree"
         if self.has_invalid_translation(unit) or self._options_without_question(unit[0]):
             return "an invalid translation"
+        if self._leave_unchecked and is_unchecked(unit):
+            return "a language that has no word list"
         return next(filter(None, map(self._own_reason, unit)), None)
+
+    def means_its_order(self, item: Item) -> str | None:
+        """Why the same options in another order might be another item."""
+        text = texts(self._benchmark)[item]
+        if item in references(self._benchmark) or _NAMES_AN_OPTION.search(text.question):
+            return "options that refer to others"
+        if _in_order(text.options):
+            return "ordered numbers or marks"
+        if may_point(text.options):
+            return "options that may refer to others"
+        if not has_pointing_words(item.language) and self._stock.intersection(text.options):
+            return "a stock option in a language that has no word list"
+        if _listed_in_question(text):
+            return "options that the question also lists"
+        if _meaningful_labels(item, text):
+            return "labels that carry meaning"
+        companions = self.companions.get(self._benchmark.layouts[item])
+        return companions.pin(item) if companions else None
 
     def _options_without_question(self, item: Item) -> bool:
         """A language whose question is blank gives no item, so its options would not move with the shared key."""
@@ -89,36 +107,40 @@ class FixedOrder:
             return self._frozen[item.location.file]
         if item.location.file in self._guessed:
             return "keys that may count from 0 or from 1, until [columns] answer_base says which"
-        if item in references(self._benchmark) or _refers(text):
-            return "options that refer to others"
-        if _in_order(text.options):
-            return "ordered numbers or marks"
-        if _listed_in_question(text):
-            return "options that the question also lists"
+        if reason := self.means_its_order(item):
+            return reason
         if item.answer is None or text.options.count(text.keyed[0]) > 1:
             return "several keys"
         if trimming_merges(item):
             return "options that differ only in whitespace or Unicode form"
         if layout.keys and not layout.keys.can_move(dict(item.fields)):
             return "keys in a form that cannot be rewritten"
-        if _meaningful_labels(item, text):
-            return "labels that carry meaning"
+        if why_verbatim(self._benchmark, item) and not self._moves_whole(item, text):
+            return "options that cannot move exactly as they are written"
         if item.location.file in self._typed_files and layout.shape and layout.shape.names_fields(dict(item.fields)):
             return "options that are the fields of a typed column"
         return None
 
+    def _moves_whole(self, item: Item, text: Text) -> bool:
+        """Labels would have to be cut off, and rich text moves only with its cell."""
+        shape = self._benchmark.layouts[item].shape
+        has_own_cells = shape is not None and len(shape.columns) >= len(item.choices) == len(set(text.options))
+        is_unlabelled = text.options == tuple(map(tidy, item.choices))
+        return is_unlabelled and (has_own_cells or item.location not in rich_text(self._benchmark))
 
-def trimming_merges(item: Item) -> bool:
-    """Whether the item may be about the very thing that tidying removes, such as indentation."""
-    return len(set(item.choices)) > len(set(map(tidy, item.choices)))
+
+def is_unchecked(unit: Unit) -> bool:
+    """Translations point alike, so a word list for one language serves them all."""
+    return not any(has_pointing_words(item.language) for item in unit)
 
 
-def _refers(text: Text) -> bool:
-    if any(NAMES_AN_OPTION.search(part) or _ABOVE.search(part) for part in (text.question, *text.options)):
-        return True
-    # Where most options are lists of letters, the letters name things in the question.
-    summing = sum(len(option) < 2 * _SHORT and bool(_SUMS_UP.match(option.casefold())) for option in text.options)
-    return 0 < 2 * summing <= len(text.options)
+def _stock_options(benchmark: SourcedBenchmark) -> set[str]:
+    unlisted = (text for item, text in texts(benchmark).items() if not has_pointing_words(item.language))
+    option_sets = {frozenset(text.options) for text in unlisted}
+    times = Counter(option for options in option_sets for option in options)
+    # In a small set, a phrase has few chances to recur.
+    enough = 2 if len(option_sets) < 100 else _STOCK
+    return {option for option, seen in times.items() if seen >= enough and any(map(str.isalpha, option))}
 
 
 def _in_order(options: tuple[str, ...]) -> bool:

@@ -1,11 +1,14 @@
 """The record of what `fix` changed."""
 
-from dataclasses import asdict, dataclass
+import json
+from base64 import b64encode
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
-from audit._jobs.card.filters import ModelFilter
+from audit._jobs.card.filters import FIX_LOG, ModelFilter
 from audit._reports.common import to_json
-from checks._core import Location
+from checks._core import AuditError, Location
 
 FORMAT_VERSION = 1
 
@@ -25,7 +28,13 @@ class DroppedRow(RowChange):
 
 
 @dataclass(frozen=True)
-class ReorderedRow(RowChange):
+class EditedRow(RowChange):
+    columns: list[str]
+    """Every other column of the row is as it was."""
+
+
+@dataclass(frozen=True)
+class ReorderedRow(EditedRow):
     order: list[int]
     """The old place of each option."""
     key: list[str]
@@ -44,15 +53,31 @@ class FixLog:
     filters: list[ModelFilter]
     notes: list[str]
     changes: list[RowChange]
+    moved_unchecked: int = 0
+    """Items that were reordered although their language has no word list."""
+    earlier: list[dict[str, Any]] = field(default_factory=list)
+    """The logs of earlier runs on these files, oldest first, each as it was written."""
 
     def as_json(self) -> str:
         return to_json({"schema_version": FORMAT_VERSION, **asdict(self)})
+
+
+def earlier_logs(folder: Path) -> list[dict[str, Any]]:
+    if not (path := folder / FIX_LOG).exists():
+        return []
+    try:
+        latest = json.loads(path.read_text(encoding="utf-8"))
+        return [*latest.pop("earlier", []), latest]
+    except (ValueError, TypeError, AttributeError):
+        raise AuditError(f"{path} is not a log of `benchlint fix`. Restore or remove it.") from None
 
 
 def as_json_value(value: Any) -> Any:
     """A dropped record as JSON can hold it."""
     if isinstance(value, dict):
         return {name: as_json_value(entry) for name, entry in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return list(map(as_json_value, value))
+    if isinstance(value, bytes):
+        return {"base64": b64encode(value).decode()}
     return None if isinstance(value, float) and not abs(value) < float("inf") else value

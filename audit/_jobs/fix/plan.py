@@ -1,90 +1,110 @@
 """Deciding what `fix` changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from audit._jobs.card.filters import ModelFilter
 from audit._jobs.fix.balance import Stuck, rebalance
-from audit._jobs.fix.fixed_order import FixedOrder, Unit
+from audit._jobs.fix.companions import Companions
+from audit._jobs.fix.copies import find_copies
+from audit._jobs.fix.fixed_order import FixedOrder, Unit, is_unchecked
+from audit._jobs.fix.flagged_rows import Flagged
 from audit._jobs.fix.frozen import frozen_files
 from audit._sources import SourcedBenchmark
+from audit._sources.layouts.layout import Layout
 from checks._asking.rotations import ask_rotations, askable, pick_method
-from checks._core import AuditError, Item, Model, grouped
+from checks._core import AuditError, Item, Location, Model, grouped
 from checks._measures.matching.pairing import pairing
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
-from checks._text.comparable import texts
 
 _MOST_LOST = 0.1
 
 
 @dataclass(frozen=True)
+class Request:
+    """What the user asked of `fix`."""
+
+    seed: int = 0
+    model: Model | None = None
+    """For dropping the items that it solves without the question."""
+    flagged: Flagged = field(default_factory=Flagged)
+    leave_unchecked: bool = False
+
+
+class Drop(NamedTuple):
+    reason: str
+    twin: Location | None = None
+    """The copy that stays."""
+
+
+@dataclass(frozen=True)
 class Plan:
-    dropped: dict[Item, tuple[str, Item | None]]
-    """Each with its reason, and the copy that stays."""
+    dropped: dict[Location, Drop]
     orders: dict[Item, list[int]]
+    companions: dict[Layout, Companions]
     stuck: list[Stuck]
     filter: ModelFilter | None
+    unchecked: int
+    """How many items move although their language has no word list."""
+    notes: list[str]
 
 
-def make_plan(benchmark: SourcedBenchmark, seed: int, model: Model | None) -> Plan:
-    if doubts := [
-        remark
-        for remark in (*benchmark.rejected, *benchmark.remarks)
-        if remark.check == "answer-base" and remark.severity != "note"
-    ]:
-        raise AuditError(
-            f"{doubts[0].location}: {doubts[0].message} Nothing is changed while the keys are in doubt. {doubts[0].hint}"
-        )
+def make_plan(benchmark: SourcedBenchmark, request: Request) -> Plan:
+    _require_sure_keys(benchmark)
     source = pairing(benchmark).unit
     units = [
         tuple(sorted(items, key=lambda item: item is not first))
         for first, items in grouped(benchmark.items, lambda item: source.get(item, item)).items()
     ]
-    dropped = _copies(benchmark, units)
+    fixed = FixedOrder(benchmark, request.leave_unchecked)
+    dropped = {place: Drop(check) for place, check in request.flagged.rows.items()}
+    units = _drop_whole(units, dropped)
+    copies = find_copies(benchmark, units, fixed)
+    dropped |= {item.location: Drop(reason, twin.location) for item, (reason, twin) in copies.dropped.items()}
     record = None
-    if model is not None:
-        if frozen := frozen_files(benchmark):
-            file, reason = next(iter(frozen.items()))
-            raise AuditError(f"{file}: no row can be dropped from {reason}. Export it first.")
-        solved, record = _shortcuts(benchmark, model, [item for item in askable(benchmark) if item not in dropped])
-        dropped |= {item: ("shortcut", None) for unit in units if solved.intersection(unit) for item in unit}
-    orders, stuck = rebalance(
-        benchmark, [unit for unit in units if unit[0] not in dropped], seed, rotate=model is not None
-    )
+    if request.model is not None:
+        _require_rewritable(benchmark, [part.shown for part in benchmark.parts])
+        asked = [item for item in askable(benchmark) if item.location not in dropped]
+        solved, record = _shortcuts(benchmark, request.model, asked)
+        dropped |= {item.location: Drop("shortcut") for item in solved}
+    units = _drop_whole(units, dropped)
+    orders, stuck = rebalance(benchmark, units, fixed, request.seed, rotate=request.model is not None)
     moved = {item: order for unit, order in orders.items() for item in unit}
     # An umbrella config's rows follow the items that they repeat.
-    dropped |= {repeat: dropped[item] for repeat, item in benchmark.repeats.items() if item in dropped}
-    moved |= {repeat: moved[item] for repeat, item in benchmark.repeats.items() if item in moved}
-    return Plan(dropped, moved, stuck, record)
+    for repeat, item in benchmark.repeats.items():
+        if item.location in dropped:
+            dropped[repeat.location] = dropped[item.location]
+        elif item in moved:
+            moved[repeat] = moved[item]
+    _require_rewritable(benchmark, [place.file for place in dropped])
+    notes = [*request.flagged.notes, *copies.notes]
+    return Plan(dropped, moved, fixed.companions, stuck, record, sum(map(is_unchecked, orders)), notes)
 
 
-def _copies(benchmark: SourcedBenchmark, units: Sequence[Unit]) -> dict[Item, tuple[str, Item | None]]:
-    """Copies with another key or picture, or in another cell of a design, are for a person to judge."""
-    known, fixed = texts(benchmark), FixedOrder(benchmark)
-    dropped: dict[Item, tuple[str, Item | None]] = {}
+def _require_sure_keys(benchmark: SourcedBenchmark) -> None:
+    for remark in (*benchmark.rejected, *benchmark.remarks):
+        if remark.check == "answer-base" and remark.severity != "note":
+            raise AuditError(
+                f"{remark.location}: {remark.message} Nothing is changed while the keys are in doubt. {remark.hint}"
+            )
 
-    def identity(unit: Unit) -> tuple[Any, ...]:
-        item, text = unit[0], known[unit[0]]
-        cell = (*item.factors.items(), *map(item.value, benchmark.design.factors)) if item.kind == "preference" else ()
-        return (
-            text.identity,
-            item.language if len(unit) > 1 else None,
-            cell,
-            item.extras,
-            item.counted is not None and text.options[item.counted],
-        )
 
-    for group in grouped(units, identity).values():
-        # The copy with the most translations is the one to keep.
-        kept = {split: max(same, key=len) for split, same in grouped(group, lambda unit: unit[0].split).items()}
-        for unit in group if len(group) > 1 else ():
-            leaked = unit[0].split == "dev" and "test" in kept
-            stays = kept["test" if leaked else unit[0].split]
-            # An invalid row stays, and without its source it would pair with another row, or with none.
-            if stays is not unit and not fixed.is_frozen(unit) and not fixed.has_invalid_translation(unit):
-                dropped |= dict.fromkeys(unit, ("dev-copy" if leaked else "duplicate", stays[0]))
-    return dropped
+def _require_rewritable(benchmark: SourcedBenchmark, files: Sequence[str]) -> None:
+    frozen = frozen_files(benchmark)
+    if file := next((file for file in files if file in frozen), None):
+        raise AuditError(f"{file}: no row can be dropped from {frozen[file]}. Export it first.")
+
+
+def _drop_whole(units: Sequence[Unit], dropped: dict[Location, Drop]) -> list[Unit]:
+    """An item that goes takes its translations along. Returns the units that stay."""
+    staying = []
+    for unit in units:
+        if drop := next((dropped[item.location] for item in unit if item.location in dropped), None):
+            dropped |= {item.location: drop for item in unit if item.location not in dropped}
+        else:
+            staying.append(unit)
+    return staying
 
 
 def _shortcuts(benchmark: SourcedBenchmark, model: Model, items: list[Item]) -> tuple[set[Item], ModelFilter]:

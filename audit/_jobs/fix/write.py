@@ -7,31 +7,24 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from audit._engine.run import audit_of
 from audit._files import write_file
 from audit._jobs.card.filters import FIX_LOG, earlier_filters
-from audit._jobs.card.text import section_span
-from audit._jobs.card.update import card_obstacle, updated_card, with_true_sizes
-from audit._jobs.card.write import save_card
-from audit._jobs.fix.card_entries import without_emptied
 from audit._jobs.fix.edits import Edits, make_edits
-from audit._jobs.fix.log import FixLog
+from audit._jobs.fix.log import FixLog, earlier_logs
 from audit._jobs.fix.plan import Plan
-from audit._profile import FILE_NAME
+from audit._jobs.fix.verify import verify_cells, verify_items
 from audit._reports.common import version
 from audit._sources import SourcedBenchmark, load_sources
 from audit._sources.formats import read_bytes
 from audit._sources.formats.rewrite import rewrite
-from checks._core import AuditError, Item, grouped, listed
-from checks._text.comparable import Text, texts
+from checks._core import AuditError, count, grouped, listed
 
 
-def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path) -> FixLog:
-    """Fill `folder`, and return the log."""
+def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path) -> tuple[FixLog, SourcedBenchmark]:
+    """Fill `folder`. Returns the log, and the copy as it reads back."""
     edits = make_edits(benchmark, plan)
-    targets = _targets(benchmark, folder)
+    targets = targets_in(benchmark, folder)
     edits.notes += _left_aside(benchmark)
     _copy_the_rest(benchmark, folder)
     for path, parts in grouped(benchmark.parts, lambda part: part.entry.path).items():
@@ -55,31 +48,9 @@ def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path
     # The card takes its remarks on filtering from the log, so the log is written first.
     write_file(folder / FIX_LOG, log.as_json())
     fixed = reread(benchmark, folder)
-    _verify(benchmark, plan, fixed)
-    log.notes.extend(_update_card(benchmark, fixed, folder, log))
-    write_file(folder / FIX_LOG, log.as_json())
-    return log
-
-
-def _update_card(benchmark: SourcedBenchmark, fixed: SourcedBenchmark, folder: Path, log: FixLog) -> list[str]:
-    """Returns notes for the log."""
-    card = fixed.sources[0].card
-    if card and card.path.parent != folder:
-        return []
-    original = card.text if card else ""
-    if obstacle := card_obstacle(fixed):
-        return [f"The card was left alone, because {obstacle}"] if card else []
-    if card and (text := without_emptied(benchmark, fixed)) != original:
-        save_card(folder, text)
-        fixed = reread(benchmark, folder)
-    if log.filters or (card and section_span(card.text)):
-        text = updated_card(fixed, audit_of(fixed, log.seed, ignore="card-mismatch"))
-    else:
-        text = with_true_sizes(fixed)
-    if text == original:
-        return []
-    save_card(folder, text)
-    return ["The card was brought up to date."]
+    verify_items(benchmark, plan, fixed)
+    verify_cells(benchmark, edits, fixed, targets)
+    return log, fixed
 
 
 def _left_aside(benchmark: SourcedBenchmark) -> list[str]:
@@ -90,12 +61,7 @@ def _left_aside(benchmark: SourcedBenchmark) -> list[str]:
         return [f"Not read, and so not repaired: {listed(names)}."] if names else []
     if broken := [remark for remark in unread if remark.severity == "error"]:
         raise AuditError(f"{broken[0].location}: {broken[0].message} Nothing was written. {broken[0].hint}")
-    notes = [f"Not read, and so not repaired: {listed([remark.location.file for remark in unread])}."] if unread else []
-    if Path(benchmark.profile.origin or "").name == FILE_NAME:
-        notes.append(
-            f"The profile {benchmark.profile.origin} was not copied, and the copy is read rightly only with it."
-        )
-    return notes
+    return [f"Not read, and so not repaired: {listed([remark.location.file for remark in unread])}."] if unread else []
 
 
 def _absolute(path: Path) -> Path:
@@ -103,14 +69,19 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _targets(benchmark: SourcedBenchmark, folder: Path) -> Mapping[Path, Path]:
-    paths = [part.entry.path for part in benchmark.parts] + [
-        part.side_keys.path for part in benchmark.parts if part.side_keys
-    ]
-    root = os.path.commonpath(
-        [*(_absolute(found.root) for found in benchmark.sources), *(_absolute(path).parent for path in paths)]
-    )
-    return {path: folder / _absolute(path).relative_to(root) for path in paths}
+def _data_paths(benchmark: SourcedBenchmark) -> list[Path]:
+    keys = [part.side_keys.path for part in benchmark.parts if part.side_keys]
+    return [*(part.entry.path for part in benchmark.parts), *keys]
+
+
+def common_folder(benchmark: SourcedBenchmark) -> Path:
+    roots = [_absolute(found.root) for found in benchmark.sources]
+    return Path(os.path.commonpath([*roots, *(_absolute(path).parent for path in _data_paths(benchmark))]))
+
+
+def targets_in(benchmark: SourcedBenchmark, folder: Path) -> Mapping[Path, Path]:
+    root = common_folder(benchmark)
+    return {path: folder / _absolute(path).relative_to(root) for path in _data_paths(benchmark)}
 
 
 def _whole_folder(benchmark: SourcedBenchmark) -> bool:
@@ -139,7 +110,7 @@ def _copy_the_rest(benchmark: SourcedBenchmark, folder: Path) -> None:
 
 def reread(benchmark: SourcedBenchmark, folder: Path) -> SourcedBenchmark:
     """The repaired copy, read with the source's own profile."""
-    targets = _targets(benchmark, folder)
+    targets = targets_in(benchmark, folder)
     specs = {targets[part.entry.path]: part.spec for part in benchmark.parts if targets[part.entry.path].exists()}
     if not specs:
         raise AuditError("every row would be dropped, so nothing was written.")
@@ -148,24 +119,6 @@ def reread(benchmark: SourcedBenchmark, folder: Path) -> SourcedBenchmark:
     return load_sources(
         [], replace(benchmark.profile, sources=tuple(replace(spec, path=str(path)) for path, spec in specs.items()))
     )
-
-
-def _verify(benchmark: SourcedBenchmark, plan: Plan, fixed: SourcedBenchmark) -> None:
-    def essence(item: Item, text: Text, order: list[int] | None = None) -> tuple[Any, ...]:
-        return text.identity, tuple(text.options[place] for place in order) if order else text.options
-
-    kept = {
-        item: essence(item, text, plan.orders.get(item))
-        for item, text in texts(benchmark).items()
-        if item not in plan.dropped
-    }
-    lost = Counter(kept.values()) - Counter(essence(item, text) for item, text in texts(fixed).items())
-    if lost:
-        item = next(item for item, found in kept.items() if found in lost)
-        raise AuditError(
-            f"{item.location} would not read back with the same options and answer, so nothing was written. "
-            "If its keys count from 1, set [columns] answer_base = 1."
-        )
 
 
 def _log(benchmark: SourcedBenchmark, plan: Plan, edits: Edits, seed: int) -> FixLog:
@@ -177,6 +130,11 @@ def _log(benchmark: SourcedBenchmark, plan: Plan, edits: Edits, seed: int) -> Fi
     ]
     if any(item.kind == "preference" for item in benchmark.items):
         edits.notes.append("Preference items keep their order.")
+    if plan.unchecked:
+        edits.notes.append(
+            f"Moved unchecked: {count(plan.unchecked, 'item')} in a language with no word list, where an option such as "
+            '"the first two" is not recognised. Pass --leave-unchecked to leave them.'
+        )
     return FixLog(
         benchlint=version(),
         source=benchmark.name,
@@ -186,4 +144,6 @@ def _log(benchmark: SourcedBenchmark, plan: Plan, edits: Edits, seed: int) -> Fi
         filters=used,
         notes=[*edits.notes, *(one.remark for one in used)],
         changes=edits.log,
+        moved_unchecked=plan.unchecked,
+        earlier=earlier_logs(common_folder(benchmark)),
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from audit._samples import SAMPLES
-from audit._sources.discovery import hub
+from audit._sources.discovery import git, hub
 from audit._sources.discovery.files import LeftFile, Listing, list_folder, why_not_data
 from audit._sources.discovery.folder import locate_folder
 from audit._sources.discovery.source import DataFile, Source
@@ -18,6 +18,8 @@ def locate(source: str) -> Source:
         return _sample(source)
     if source.startswith(hub.PREFIX):
         return _on_the_hub(source)
+    if source.startswith(git.PREFIX) and "://" not in source:
+        return _in_git(source)
     if "://" in source:
         raise AuditError(f"{source}: only hf://datasets/OWNER/NAME addresses are read. Download the file first.")
     path = Path(source).expanduser()
@@ -46,14 +48,26 @@ def _sample(source: str) -> Source:
 def _on_the_hub(address: str) -> Source:
     repo_id, revision, inside = hub.split_address(address)
     folder, passed = hub.download(repo_id, revision, inside)
-    base = f"{address.removesuffix(inside).rstrip('/')}/"
+    return _in_snapshot(address, f"{address.removesuffix(inside).rstrip('/')}/", folder, inside, passed)
+
+
+def _in_git(name: str) -> Source:
+    folder, inside, submodules = git.snapshot(name)
+    base = f"{git.PREFIX}{name.split(':')[1]}:"
+    return _in_snapshot(name, base, folder, inside, [one for one in submodules if one.file.startswith(inside)])
+
+
+def _in_snapshot(name: str, base: str, folder: Path, inside: str, passed: list[UnreadFile]) -> Source:
+    """`base` is what the names of the repository's files are shown after."""
     if (folder / inside).is_dir():
-        source = locate_folder(folder / inside, address, top=folder)
+        source = locate_folder(folder / inside, name, top=folder)
     elif files := _matches(inside, folder).data:
         entries = [DataFile(file, base + file.relative_to(folder).as_posix()) for file in files]
-        source = Source(address, folder, entries, top=folder)
+        # On the Hub, a file's folders name its subset. A revision is read as the same files are in a work tree.
+        root = Path(os.path.commonpath([file.parent for file in files])) if name.startswith(git.PREFIX) else folder
+        source = Source(name, root, entries, top=folder)
     else:
-        raise AuditError(f"{address}: the repository has no such data file.")
+        raise AuditError(f"{name}: the repository has no such data file{f' or folder as {inside}' if inside else ''}.")
     not_fetched = [replace(one, file=base + one.file) for one in passed]
     source.left = list({one.file: one for one in (*source.left, *not_fetched)}.values())
     return source

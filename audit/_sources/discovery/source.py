@@ -6,6 +6,9 @@ from pathlib import Path
 from audit._sources.discovery.card import CardFile
 from checks._core import UnreadFile
 
+MANIFEST = "benchlint-manifest.json"
+"""The file in which an export says what it holds."""
+
 
 @dataclass(frozen=True)
 class DataFile:

@@ -10,7 +10,8 @@ from audit._profile import ReadingOptions
 from audit._sources.formats.arrow import open_arrow
 from audit._sources.formats.encoding import decode
 from audit._sources.formats.packing import codec_of, decompressed, rezipped
-from audit._sources.records import Changes, Record, Table, as_text, dump_json, is_blank
+from audit._sources.formats.rewrite_excel import rewrite_workbook
+from audit._sources.records import Changes, Record, Table, as_text, dump_json, is_same
 from checks._core import AuditError
 from checks._core.grouping import grouped
 
@@ -30,7 +31,7 @@ def _rewrite_file(data: bytes, edits: Edits, reading: ReadingOptions) -> bytes:
         return codec.compress(_rewrite_file(decompressed(data), edits, reading))
     kind = edits[0][0].format
     if kind == "xlsx":
-        return _excel(data, edits)
+        return rewrite_workbook(data, edits)
     if kind in ("parquet", "arrow"):
         return _arrow(data, *edits[0])
     decoded = decode(data, reading.encoding)
@@ -97,17 +98,10 @@ def _arrow(data: bytes, table: Table, changes: Changes) -> bytes:
     import pyarrow.parquet as pq
 
     old, out = open_arrow(data, table.format), BytesIO()
-    edited = {row: values for row, values in changes.items() if values is not None}
-    places = {row: len(old) + at for at, row in enumerate(edited)}
-    kept = [
-        places.get(record.row, record.row - 1)
-        for record in table.records
-        if record.row in places or record.row not in changes
-    ]
+    kept = [record for record in table.records if changes.get(record.row, record.values) is not None]
     try:
-        new = pa.concat_tables([old, pa.Table.from_pylist(list(edited.values()), old.schema)]).take(
-            pa.array(kept, pa.int64())
-        )
+        columns = [_arrow_column(old.column(at), name, kept, changes) for at, name in enumerate(old.column_names)]
+        new = pa.Table.from_arrays(columns, schema=old.schema)
     except pa.ArrowException as error:
         raise AuditError(f"the repaired rows do not fit the file's column types ({error}).") from None
     if table.format == "parquet":
@@ -118,45 +112,18 @@ def _arrow(data: bytes, table: Table, changes: Changes) -> bytes:
     return out.getvalue()
 
 
-def _excel(data: bytes, edits: Edits) -> bytes:
-    import openpyxl
+def _arrow_column(column: Any, name: str, kept: Sequence[Record], changes: Changes) -> Any:
+    """Only the cells that change pass through Python, which cannot hold every Arrow value exactly."""
+    import pyarrow as pa
 
-    book, saved = (openpyxl.load_workbook(BytesIO(data), data_only=only) for only in (False, True))
-    # openpyxl cannot compute formulas and would drop their saved values, which are what readers see.
-    for sheet in book.worksheets:
-        for cell in (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"):
-            if saved[sheet.title][cell.coordinate].value is not None:
-                raise AuditError(
-                    f"{sheet.title}!{cell.coordinate} is a formula, whose value would be lost. Paste the cells as values first."
-                )
-    for table, changes in edits:
-        sheet = book[table.name] if table.name else max(book.worksheets, key=_filled_rows)
-        for record in reversed(table.records):
-            if (values := changes.get(record.row, record.values)) is None:
-                sheet.delete_rows(record.line)
-            elif record.row in changes:
-                _excel_row(
-                    {name: sheet.cell(record.line, place + 1) for name, place in table.columns.items()},
-                    record.values,
-                    values,
-                )
-    book.save(out := BytesIO())
-    return out.getvalue()
-
-
-def _filled_rows(sheet: Any) -> int:
-    """`max_row` also counts rows that are only formatted."""
-    return sum(not all(map(is_blank, row)) for row in sheet.iter_rows(values_only=True))
-
-
-def _excel_row(cells: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> None:
-    changed = [name for name in cells if new[name] != old[name]]
-    typed = {old[name]: (cells[name].value, cells[name].number_format) for name in changed}
-    for name in changed:
-        cell, text = cells[name], as_text(new[name])
-        if isinstance(cell.value, int | float) and text.isdecimal() and text not in typed:
-            cell.value = int(text)
-        else:  # An option that moves keeps its type and format.
-            cell.value, cell.number_format = typed.get(text, (text, cell.number_format))
-        if isinstance(cell.value, str):
-            cell.data_type = "s"  # Never a formula, whatever it begins with.
+    places: list[int] = []
+    edited: list[Any] = []
+    for record in kept:
+        value = (changes.get(record.row) or record.values)[name]
+        if is_same(value, record.values[name]):
+            places.append(record.row - 1)
+        else:
+            places.append(len(column) + len(edited))
+            edited.append(value)
+    chunks = [*column.chunks, pa.array(edited, column.type)] if edited else column.chunks
+    return pa.chunked_array(chunks, column.type).take(pa.array(places, pa.int64()))

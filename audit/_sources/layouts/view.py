@@ -1,7 +1,7 @@
 """A table's columns as one language sees them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -163,3 +163,17 @@ def _is_one_value(name: str, members: Mapping[str, list[Any]]) -> bool:
         or column_key(name) in ("mc1targets", "mc2targets", "targetscores")
         or not all(isinstance(member, str) for member in members)
     )
+
+
+def columns_besides(
+    values: Mapping[str, Any], used: Sequence[Column], within: tuple[str, ...] = ()
+) -> Iterator[Column]:
+    """A record that has a used member gives up its other members."""
+    for name, value in values.items():
+        column = Column((*within, name))
+        if column in used:
+            continue
+        if isinstance(value, dict) and any(other.within(column) for other in used):
+            yield from columns_besides(value, used, column.path)
+        else:
+            yield column

@@ -14,9 +14,13 @@ from checks._core import (
     count,
     grouped,
     listed,
+    quote,
 )
 from checks._measures.findings import Findings
+from checks._measures.promises.card_hash import is_outdated
+from checks._measures.promises.card_headlines import contradicted
 from checks._measures.promises.card_sizes import actual_sizes
+from checks._text.comparable import data_hash
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,9 @@ class CardMismatch(Check):
 
     ## What it finds
     A size in the YAML's `dataset_info`, or in a Markdown table of subsets or splits, that differs from the rows; a
-    config whose files are missing; a subset that only the card or only the data has (errors). A data file that no
-    config names, and that was therefore not read (warning).
+    config whose files are missing; a subset that only the card or only the data has; an integrity section that was
+    measured on other data (errors). A data file that no config names, and that was therefore not read; a headline
+    count in prose that the data contradicts (warnings).
 
     ## Why it matters
     `load_dataset` refuses a split of the wrong size, and readers quote the table.
@@ -34,7 +39,8 @@ class CardMismatch(Check):
     ## Limits
     The card is the `README.md` in or above a folder given as the only SOURCE. A table counts if its first column is headed
     `subset`, `config`, `split` or the like, perhaps after row numbers. A size with no split may be that of `test`.
-    Sizes in prose are not read.
+    In prose, a count is read if it is broken down by split, as in "1,587 items (test 1,552 · dev 35)", or if it is the
+    first of the introduction and is said of the whole set.
 
     ## Example
     The card says `num_examples: 5`, and the file has 4 rows.
@@ -45,7 +51,8 @@ class CardMismatch(Check):
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         card = benchmark.card
-        if card is None or not (examined := len(actual_sizes(benchmark)) + len(card.configs)):
+        statements = (*card.configs, *card.headlines, *filter(None, [card.stamp])) if card else ()
+        if card is None or not (examined := len(actual_sizes(benchmark)) + len(statements)):
             return self.not_applicable("no card states sizes or configs")
         findings, faults = Findings(self.id, benchmark), list(self._faults(benchmark, card))
         findings.add_remarks(faults)
@@ -113,6 +120,12 @@ class CardMismatch(Check):
                     "Add them to the card.",
                     claims[0].location,
                 )
+        if card.stamp and is_outdated(benchmark):
+            message = f"the integrity figures are of the data hash {card.stamp.hashes[0]}, but the data's is {data_hash(benchmark)}."
+            yield fault("hash", card.stamp.hashes, message, "Run `benchlint card --write`.", card.stamp.location)
+        for headline, actual_size in contradicted(benchmark).items():
+            message = f"the card says {quote(headline.text, 80)}, but the data has {actual_size}."
+            yield fault("prose", headline.text, message, "Correct the sentence.", headline.location, severity="warning")
         for file in card.unlisted:
             message = "no config of the card names this file, so it was not audited and will not load."
             yield fault(

@@ -49,12 +49,12 @@ def compiled(language: str, entries: tuple[str, ...]) -> re.Pattern[str] | None:
     groups: dict[str, list[str]] = {}
     for entry in entries:
         head = entry[0].casefold()[:1] if entry[:1].isalpha() else ""
-        groups.setdefault(head, []).append(_expression(entry).removeprefix(head))
+        groups.setdefault(head, []).append(expression(entry).removeprefix(head))
     body = "|".join(f"{head}(?:{'|'.join(rests)})" for head, rests in groups.items())
     return re.compile(body if language in ("ko", "ja", "zh", "th") else rf"\b(?:{body})(?!\w)")
 
 
-def _expression(entry: str) -> str:
+def expression(entry: str) -> str:
     if len(entry) > 2 and entry[0] == entry[-1] == "/":
         return f"(?:{entry[1:-1]})"
     return re.escape(entry.casefold()).replace(r"\*", r"\w*").replace(r"\ ", r"\s+")

@@ -1,5 +1,6 @@
 """Data, prompts and scoring for the lm-evaluation-harness tasks in this folder. It does not need benchlint."""
 
+import glob
 import re
 import unicodedata
 from pathlib import Path
@@ -9,15 +10,12 @@ from typing import Any
 Doc = dict[str, Any]
 
 
-def load(files: dict[str, str], **_: Any) -> Any:
-    """Read the Parquet files beside this folder, wherever the export lies, and past any cache."""
-    import datasets
-    import pyarrow.parquet
-
-    root = Path(__file__).resolve().parent.parent
-    return datasets.DatasetDict(
-        {split: datasets.Dataset(pyarrow.parquet.read_table(root / path)) for split, path in files.items()}
-    )
+def __getattr__(name: str) -> dict[str, str]:
+    """`files_of_SUBSET` is that subset's file for each split, wherever the export lies."""
+    if not name.startswith("files_of_"):
+        raise AttributeError(name)
+    folder = Path(__file__).resolve().parent.parent / name.removeprefix("files_of_")
+    return {path.stem: glob.escape(str(path)) for path in sorted(folder.glob("*.parquet"))}
 
 
 def normalise(text: str) -> str:
@@ -42,18 +40,23 @@ def score_short_answer(doc: Doc, results: list[str]) -> dict[str, float]:
     return {"exact_match": float(normalise(results[0]) in map(normalise, accepted))}
 
 
+def labels(doc: Doc) -> list[str]:
+    """Letters, or numbers where the options outnumber them."""
+    size = len(doc["choices"])
+    return list(ascii_uppercase[:size]) if size <= len(ascii_uppercase) else [str(at + 1) for at in range(size)]
+
+
 def key_letter(doc: Doc) -> str:
-    return ascii_uppercase[int(first_answer(doc))]
+    return labels(doc)[int(first_answer(doc))]
 
 
 def score_letter(doc: Doc, results: list[str]) -> dict[str, float]:
     """A reply must state one letter, or consist of it. One that names two scores nothing."""
     reply = unicodedata.normalize("NFKC", results[0].rpartition("</think>")[2]).replace("*", "")
-    mark = (
-        rf"(?<![A-Za-z])([{ascii_uppercase[: len(doc['choices'])]}])(?![A-Za-z]| [a-z]{{2,}}(?<!because)(?<!since)\b)"
-    )
-    either = re.search(r"\b[A-Z]\s*(?:or|and|или|또는|/)\s*[A-Z]\b", reply)
+    marks = labels(doc)
+    mark = rf"(?<![A-Za-z\d])({'|'.join(marks)})(?![A-Za-z\d]| [a-z]{{2,}}(?<!because)(?<!since)\b)"
+    either = re.search(r"\b(?:[A-Z]|\d+)\s*(?:or|and|или|또는|/)\s*(?:[A-Z]|\d+)\b", reply)
     stated = re.findall(rf"(?i:answer(?: is)?|정답[은는]?|ответ)[\s:(]*{mark}", reply)
     named = set() if either else set(stated[-1:] or re.findall(rf"^\W*{mark}", reply) or re.findall(mark, reply))
     keys = doc["answer"] if isinstance(doc["answer"], list) else [doc["answer"]]
-    return {"exact_match": float(len(named) == 1 and ascii_uppercase.index(named.pop()) in keys)}
+    return {"exact_match": float(len(named) == 1 and marks.index(named.pop()) in keys)}
