@@ -69,7 +69,7 @@ def test_an_item_across_the_edge_of_a_block(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("cut.jsonl.gz", gzip.compress(b'{"text": "abc"}\n' * 99)[:-9]),
+        ("cut.jsonl.gz", gzip.compress(b'{"text": "abc"}\n' * 99, mtime=0)[:-9]),
         ("cut.txt.zst", PACKERS[".zst"](b"abc def " * 99)[:-4]),
         ("torn.jsonl", b'{"text": "a"}\n{"text": "b'),
         ("legacy.txt", "경복궁의 정전".encode("cp949")),

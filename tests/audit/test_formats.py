@@ -43,7 +43,7 @@ SAVED = {
     "header case": CLEAN.replace("question,A,B,C,answer", " QUESTION ,Option A,option_b,OPTION-C,Correct Answer"),
     "no header": CLEAN.partition("\n")[2],
     "no header, ids": each_line(lambda at, line: f"q{at},{line}").partition("\n")[2],
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
 }
 
 
@@ -171,8 +171,8 @@ def test_datasets_and_data_frames(tmp_path):
         ("deep.jsonl", b'{"question": ' + b"[" * 70 + b"]" * 70 + b"}", "nest deeper"),
         ("long.csv", CLEAN.encode() + b"x" * 16_000_001 + b",a,b,c,A\n", "field is longer"),
         ("long.jsonl", json.dumps(item("x" * 16_000_001)).encode(), "field is longer"),
-        ("bomb.jsonl.gz", gzip.compress(b" " * 2**26) * 4, "unpacks to more"),
-        ("cut.jsonl.gz", gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        ("bomb.jsonl.gz", gzip.compress(b" " * 2**26, mtime=0) * 4, "unpacks to more"),
+        ("cut.jsonl.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
         ("a.parquet", b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
