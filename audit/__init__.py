@@ -18,12 +18,14 @@ if TYPE_CHECKING:
         render,
         run,
         run_study,
+        score,
     )
     from audit._jobs.card.write import CardResult
     from audit._jobs.diff.changes import Diff
     from audit._jobs.export.write import ExportResult
     from audit._jobs.fix.repair import FixResult
     from audit._jobs.init.write import StarterProfile
+    from audit._jobs.score.figures import Scores
     from audit._jobs.study.figures import Study
     from audit._jobs.study.run import StudyRun
     from audit._reports.report import Report
@@ -36,6 +38,7 @@ __all__ = [
     "ExportResult",
     "FixResult",
     "Report",
+    "Scores",
     "StarterProfile",
     "Study",
     "StudyRun",
@@ -52,6 +55,7 @@ __all__ = [
     "render",
     "run",
     "run_study",
+    "score",
 ]
 _TYPES = {
     "AuditError": "checks._core",
@@ -60,6 +64,7 @@ _TYPES = {
     "ExportResult": "audit._jobs.export.write",
     "FixResult": "audit._jobs.fix.repair",
     "Report": "audit._reports.report",
+    "Scores": "audit._jobs.score.figures",
     "StarterProfile": "audit._jobs.init.write",
     "Study": "audit._jobs.study.figures",
     "StudyRun": "audit._jobs.study.run",

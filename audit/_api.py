@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from audit import _models, _reports
 from audit._engine.baseline import read_baseline
-from audit._engine.inputs import as_model, open_inputs
+from audit._engine.inputs import as_model, open_inputs, open_panel
 from audit._engine.run import run_checks
 from audit._engine.waivers import Accepted
-from audit._files import PathLike, paths_among, protect
+from audit._files import PathLike, paths_among, protect, write_file
 from audit._jobs.check.outputs import Outputs
 from audit._profile import load_profile
 from audit._profile.model import Profile
@@ -29,9 +29,10 @@ if TYPE_CHECKING:
     from audit._jobs.export.write import ExportResult
     from audit._jobs.fix.repair import FixResult
     from audit._jobs.init.write import StarterProfile
+    from audit._jobs.score.figures import Scores
     from audit._jobs.study.figures import Study
     from audit._jobs.study.run import StudyRun
-    from audit._reports.stored import StoredReport
+    from audit._reports.stored import Stored
 
 Names = str | Iterable[str] | None
 """Names in a list, or separated by commas."""
@@ -221,6 +222,43 @@ def export(
     return write_export(benchmark, report, Path(out), force, version)
 
 
+def score(
+    source: Any = None,
+    *,
+    responses: Any = None,
+    models: Model | str | Sequence[Model | str] = (),
+    base_url: str | None = None,
+    out: PathLike | None = None,
+    shots: int = 0,
+    method: str = "auto",
+    metric: str | None = None,
+    split: str | None = None,
+    limit: int | None = None,
+    profile: PathLike | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+    reports: PathLike | Sequence[PathLike] = (),
+) -> Scores:
+    """Score recorded `responses`, or `models` that are asked now, or both, and measure what the benchmark tells apart."""
+    from audit._jobs.score.formats import render_scores, report_format
+    from audit._jobs.score.run import Asking, recorded_responses, score_benchmark
+
+    asking, panel = Asking(method, shots, limit, Path(out) if out else None), _flattened([models])
+    if not panel and responses is None:
+        raise AuditError("give --responses PATH, or --model SPEC.")
+    if not panel and asking != Asking():
+        raise AuditError("--out, --shots, --method and --limit need --model.")
+    formats = {path: report_format(path) for path in paths_among(*_flattened([reports]))}
+    benchmark, settings = _with_profile(source, profile)
+    own_files = benchmark.paths if isinstance(benchmark, SourcedBenchmark) else []
+    protect([*formats, *paths_among(out)], [*own_files, *paths_among(responses)])
+    recorded = recorded_responses(responses, metric)
+    found = score_benchmark(benchmark, settings, recorded, open_panel(panel, base_url, progress), asking, split, seed)
+    for path, format in formats.items():
+        write_file(path, render_scores(found, format))
+    return found
+
+
 def run_study(
     source: Any,
     models: Model | str | Sequence[Model | str],
@@ -240,8 +278,10 @@ def run_study(
     """Put each vignette to each model in both option orders, adding the missing rows to the table at `out`."""
     from audit._jobs.study.administer import Schedule
     from audit._jobs.study.instrument import read_templates, vignettes
-    from audit._jobs.study.run import open_panel, run_schedule
+    from audit._jobs.study.run import run_schedule
 
+    if not _flattened([models]):
+        raise AuditError("a study needs at least one model.")
     benchmark, _ = _with_profile(source, profile)
     protect([Path(out)], benchmark.paths if isinstance(benchmark, SourcedBenchmark) else [])
     chosen = vignettes(benchmark, split_names(languages), read_templates(templates), limit, seed)
@@ -263,10 +303,10 @@ def analyze_study(
     return analyze_responses(_flattened(responses), _flattened([factors]), drop_identical, seed, paths)
 
 
-def render(report: Report | Diff | Study, format: str = "text") -> str:
+def render(report: Report | Diff | Scores | Study, format: str = "text") -> str:
     """A result as `text` or `json`.
 
-    A `Report` also has `github`, `markdown`, `sarif`, `junit` and `html`; a `Diff`, `markdown`; a `Study`, `html`.
+    A `Report` also has `github`, `markdown`, `sarif`, `junit` and `html`; a `Diff`, `markdown`; the others, `html`.
     """
     if isinstance(report, Report):
         return _reports.render(report, format)
@@ -275,6 +315,11 @@ def render(report: Report | Diff | Study, format: str = "text") -> str:
 
     if isinstance(report, Diff):
         return render_diff(report, format)
+    from audit._jobs.score.figures import Scores
+    from audit._jobs.score.formats import render_scores
+
+    if isinstance(report, Scores):
+        return render_scores(report, format)
     from audit._jobs.study.analyze import render_study
 
     return render_study(report, format)
@@ -293,7 +338,7 @@ def _accepted(baseline: PathLike | None) -> list[Accepted]:
     return [] if baseline is None else read_baseline(Path(baseline))
 
 
-def _stored_reports(paths: PathLike | Sequence[PathLike]) -> list[StoredReport]:
+def _stored_reports(paths: PathLike | Sequence[PathLike]) -> list[Stored]:
     from audit._reports.stored import read_report
 
     return [read_report(Path(path)) for path in _flattened([paths])]

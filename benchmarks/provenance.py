@@ -1,19 +1,16 @@
-"""How much planted contamination and how many swapped answers are found, and how well a real model judges.
+"""How much planted contamination and how many swapped answers are found.
 
-Usage: python -m benchmarks.provenance DATA [MODEL]
+Usage: python -m benchmarks.provenance DATA
 """
 
 import random
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 import audit
 from benchmarks.planting import disguised, open_items, paragraphs, planted_corpus, write_jsonl
 from checks import CheckResult
-from checks._asking.judging import Claim, control_scores, judge
-from checks._text.passages import Passages
 
 
 def _rates(result: CheckResult, places: list[object], planted: set[object]) -> tuple[float, float]:
@@ -49,29 +46,8 @@ def grounding(data: Path, name: str, folder: Path, seed: int = 0) -> tuple[float
     return _rates(result, [item.location for item in benchmark], {benchmark.items[at].location for at in swapped})
 
 
-def judged(data: Path, spec: str, size: int = 30) -> None:
-    """Each question with its own answer, and with that of another question on the same paragraph."""
-    model, rng = audit.open_model(spec), random.Random(0)
-    print(f"{spec}, controls right:", control_scores(model, ("en", "ko", "ru")))
-    for name in ("xquad", "korquad"):
-        claims = []
-        for paragraph in rng.sample([one for one in paragraphs(data, name) if len(one["qas"]) > 2], size):
-            right, *others = (asked["answers"][0]["text"] for asked in paragraph["qas"])
-            question, passages = paragraph["qas"][0]["question"], Passages(paragraph["context"])
-            wrong = next(other for other in others if other not in right and right not in other)
-            claims += [Claim(passages.about(question, answer), question, answer) for answer in (right, wrong)]
-        verdicts = judge(model, claims)
-        accepted, rejected = Counter(verdicts[::2])[True], Counter(verdicts[1::2])[False]
-        print(
-            f"  {name}: {(accepted + rejected) / len(claims):.0%} right; accepts {accepted} of {size} keys, rejects {rejected} of {size} distractors"
-        )
-
-
 def main() -> None:
     data = Path(sys.argv[1])
-    if sys.argv[2:]:
-        judged(data, sys.argv[2])
-        return
     with tempfile.TemporaryDirectory() as folder:
         for name, host in (("click", "korquad"), ("arc", "xquad")):
             for whole in (True, False):

@@ -266,3 +266,12 @@ def test_export_and_card_honour_a_baseline(tmp_path):
         (tmp_path / "out" / "README.md").read_text(),
     ):
         assert re.search(r"Audit: passed \(.*waived\)", card)
+
+
+def test_answer_offsets_are_kept(tmp_path):
+    records = [
+        {"context": f"It is oak {at}.", "question": "Which?", "answers": {"text": ["oak"], "answer_start": [6]}}
+        for at in range(4)
+    ]
+    audit.export(write(tmp_path / "a.jsonl", records), tmp_path / "out")
+    assert loaded(tmp_path / "out")[0]["answers"] == records[0]["answers"]

@@ -62,6 +62,10 @@ def test_bad_revisions(repository, source, cause):
     assert done.exit_code == 2 and cause in done.stderr
 
 
+def test_an_export_is_named_as_the_work_trees_would_be(repository, tmp_path):
+    assert audit.export("git:v1", tmp_path / "hub").manifest.group == "bench"
+
+
 def test_outside_a_repository(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "not a git repository" in command("check", "git:v1").stderr
@@ -151,6 +155,7 @@ def test_from_a_tagged_version_to_the_next_release(tmp_path):
 
     benchlint("export git:v1.1 --out ../hub --version 1.1")
     benchlint("check ../hub")
+    assert (tmp_path / "hub" / "lm_eval" / "_heritage_ko.yaml").exists()
     assert "| `source-leak` | 0 of" in (tmp_path / "hub" / "README.md").read_text()
     settings = os.environ | {"HF_HOME": str(tmp_path / "hf"), "HF_HUB_OFFLINE": "1"}
     done = subprocess.run([sys.executable, "-c", LOAD, tmp_path / "hub"], capture_output=True, text=True, env=settings)

@@ -53,6 +53,7 @@ def assert_holds(new, old, where="report"):
 def test_the_check_report_with_its_fingerprints_derived_ids_and_waivers():
     old, new = stored("check.json"), as_json("check", "data", *PROFILE)
     known = {result["check"] for result in old["results"]}
+    del old["settings"]["checks"]["suspect-answer"]["subset_weight"]  # A default, which is no part of the format.
     assert_holds(new | {"results": [result for result in new["results"] if result["check"] in known]}, old)
     findings = [finding for result in old["results"] for finding in result["findings"]]
     assert sum(finding["waiver"] is not None for finding in findings) == 3

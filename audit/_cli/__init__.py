@@ -19,10 +19,12 @@ from audit._cli.explain import explain
 from audit._cli.export import export
 from audit._cli.fix import fix
 from audit._cli.init import init
+from audit._cli.repeats import StrictGroup
+from audit._cli.score import score
 from audit._cli.study import study
 
 
-class _Commands(click.Group):
+class _Commands(StrictGroup):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -46,7 +48,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[card, check, diff, explain, export, fix, init, study],
+    commands=[card, check, diff, explain, export, fix, init, score, study],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="benchlint", prog_name="benchlint")

@@ -7,9 +7,10 @@ import click
 import audit
 from audit._cli.options import FILE, base_url_option, limit_option, profile_option, seed_option
 from audit._cli.output import notice, progress, say
+from audit._cli.repeats import StrictGroup
 
 
-@click.group(short_help="Run and analyse a value-orientation study.")
+@click.group(cls=StrictGroup, short_help="Run and analyse a value-orientation study.")
 def study() -> None:
     """Put an instrument such as GYROval to models, and test how stable the results are."""
 

@@ -1,6 +1,7 @@
 """Opening what the checks are handed besides the benchmark."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from audit._corpus import open_corpus
@@ -47,3 +48,11 @@ def open_inputs(
         model=as_model(model, base_url, progress),
         encoder=open_encoder(encoder, progress) if isinstance(encoder, str) else encoder,
     )
+
+
+def open_panel(models: Sequence[Model | str], base_url: str | None, progress: Progress) -> list[Model]:
+    specs = list(dict.fromkeys(model for model in models if isinstance(model, str)))
+    if base_url and not any(spec.startswith("openai:") for spec in specs):
+        raise AuditError("--base-url needs --model openai:NAME.")
+    opened = [open_model(spec, base_url if spec.startswith("openai:") else None, progress) for spec in specs]
+    return [*opened, *(model for model in models if not isinstance(model, str))]

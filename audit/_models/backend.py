@@ -6,10 +6,13 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from typing import Protocol
 
-from audit._cache import cache_key, open_cache
+from audit._cache import Cache, cache_key, open_cache
+from checks._asking.calls import ask
 from checks._core import Model, Progress, Prompt, Reply, grouped
 
 _FIRST_FIELDS = ("text", "continuations", "instruction", "temperature", "reasoning", "run")
+_ANY_REPLY, _WHOLE_REPLY = "reply", "whole reply"
+"""The two kinds of entry. The first release wrote the first, and only the second is written now."""
 Stream = Generator[tuple[int, Reply], None, None]
 
 
@@ -22,6 +25,14 @@ class Backend(Protocol):
 
     def stream(self, prompts: Sequence[Prompt]) -> Stream:
         """Each prompt's index and reply, as soon as it is known."""
+
+    def trusts(self, prompt: Prompt, reply: Reply) -> bool:
+        """Whether a reply of the first kind may be used. Those do not say whether they were cut, or were an error."""
+
+
+def is_surely_whole(reply: Reply, most_tokens: int) -> bool:
+    """A token has at least one byte, so a reply with fewer bytes than the limit did not reach it."""
+    return bool(reply.text) and len(f"{reply.text}{reply.trace or ''}".encode(errors="replace")) < most_tokens
 
 
 class CachedModel:
@@ -46,17 +57,16 @@ class CachedModel:
         """Each prompt's index and reply: the cached ones first, the others once they are saved."""
         places = grouped(range(len(prompts)), lambda at: _canonical(prompts[at]))
         identity = dict(self.identity)
-        keys = {prompt: cache_key("reply", identity, _keyed_fields(prompt)) for prompt in places}
+        keys = {prompt: cache_key(_WHOLE_REPLY, identity, _keyed_fields(prompt)) for prompt in places}
 
         def spread(asked: Prompt, reply: Reply) -> list[tuple[int, Reply]]:
             return [(at, _in_order(reply, asked, prompts[at])) for at in places[asked]]
 
         with open_cache() as cache:
-            stored = cache.get(list(keys.values()))
-            for prompt, key in keys.items():
-                if key in stored:
-                    yield from spread(prompt, Reply(**json.loads(stored[key])))
-            if missing := [prompt for prompt, key in keys.items() if key not in stored]:
+            known = self._cached(cache, keys)
+            for prompt, reply in known.items():
+                yield from spread(prompt, reply)
+            if missing := [prompt for prompt in keys if prompt not in known]:
                 with (
                     self._progress(identity["name"], len(missing)) as advance,
                     closing(self._backend.stream(missing)) as stream,
@@ -67,13 +77,24 @@ class CachedModel:
                         advance(1)
                         yield from spread(missing[index], reply)
 
+    def _cached(self, cache: Cache, keys: Mapping[Prompt, bytes]) -> dict[Prompt, Reply]:
+        def replies(wanted: Mapping[Prompt, bytes]) -> dict[Prompt, Reply]:
+            stored = cache.get(list(wanted.values()))
+            return {prompt: Reply(**json.loads(stored[key])) for prompt, key in wanted.items() if key in stored}
+
+        known, identity = replies(keys), dict(self.identity)
+        first_kind = replies(
+            {one: cache_key(_ANY_REPLY, identity, _keyed_fields(one)) for one in keys if one not in known}
+        )
+        return known | {prompt: reply for prompt, reply in first_kind.items() if self._backend.trusts(prompt, reply)}
+
 
 def streamed(model: Model, prompts: Sequence[Prompt]) -> Stream:
     """Each prompt's index and reply: as they arrive, or all at the end from a model of the caller's own."""
     if isinstance(model, CachedModel):
         yield from model.stream(prompts)
     else:
-        yield from zip(range(len(prompts)), model.ask(prompts), strict=True)
+        yield from enumerate(ask(model, prompts))
 
 
 def _keyed_fields(prompt: Prompt) -> dict[str, object]:

@@ -8,13 +8,14 @@ from typing import Any
 import torch
 
 from audit._models import packing
-from audit._models.backend import Stream
+from audit._models.backend import Stream, is_surely_whole
 from audit._models.packing import Job, Tokens
-from audit._models.weights import quiet_transformers, revision
+from audit._models.weights import quiet_transformers, read_config, revision
 from checks._asking.replies import split_trace
 from checks._core import AuditError, Prompt, Reply, digest, grouped
 
 _REPLY_TOKENS = 32
+_WORDY_TOKENS = 512
 _REASONING_TOKENS = 2048
 _PROMPTS_AT_ONCE = 4096
 
@@ -36,15 +37,17 @@ class LocalBackend:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        """SourcedBenchmark on first use, so that a fully cached run never waits for weights."""
+        """Loaded on first use, so that a fully cached run never waits for weights."""
         from transformers import AutoModelForCausalLM, AutoTokenizer
 
         quiet_transformers()
         # Several GPUs can share a model that is too large for one.
         spread = {"device_map": "auto"} if torch.cuda.device_count() > 1 else {}
         try:
-            tokenizer = AutoTokenizer.from_pretrained(self._name)
-            model = AutoModelForCausalLM.from_pretrained(self._name, dtype=self._dtype, **spread)
+            tokenizer = AutoTokenizer.from_pretrained(self._name, trust_remote_code=False)
+            model = AutoModelForCausalLM.from_pretrained(
+                self._name, dtype=self._dtype, trust_remote_code=False, **spread
+            )
         except (OSError, ValueError, KeyError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise AuditError(
@@ -54,7 +57,17 @@ class LocalBackend:
 
     @cached_property
     def _can_pack(self) -> bool:
-        return packing.can_pack(self._loaded[1])
+        return not self._has_window_by_place and packing.can_pack(self._loaded[1])
+
+    @cached_property
+    def _has_window_by_place(self) -> bool:
+        """GPT-Neo's window counts places in the row and not positions, which a small self-test does not show."""
+        return any(map(read_config(self._name).get, ("window_size", "attention_chunk_size")))
+
+    def trusts(self, prompt: Prompt, reply: Reply) -> bool:
+        if reply.scores is not None:
+            return not self._has_window_by_place
+        return is_surely_whole(reply, _rooms(prompt)[0])
 
     def _setting(self, name: str) -> int:
         return getattr(self._loaded[1].config.get_text_config(), name, None) or 2**31
@@ -70,8 +83,8 @@ class LocalBackend:
         for start in range(0, len(scored), _PROMPTS_AT_ONCE):
             yield from self._score({at: prompts[at] for at in scored[start : start + _PROMPTS_AT_ONCE]})
         written = (at for at, prompt in enumerate(prompts) if not prompt.continuations)
-        for room, group in grouped(written, lambda at: _room(prompts[at])).items():
-            yield from self._write({at: prompts[at] for at in group}, room)
+        for rooms, group in grouped(written, lambda at: _rooms(prompts[at])).items():
+            yield from self._write_whole({at: prompts[at] for at in group}, rooms)
 
     def _score(self, prompts: dict[int, Prompt]) -> Iterator[tuple[int, Reply]]:
         tokenizer, model = self._loaded
@@ -99,56 +112,83 @@ class LocalBackend:
             if len(found) == len(prompts[at].continuations):
                 yield at, Reply(scores=tuple(found[place] for place in sorted(found)))
 
-    def _chat(self, prompt: Prompt) -> Tokens:
-        tokenizer = self._loaded[0]
-        messages = prompt.messages()
+    def _chat(self, prompt: Prompt) -> str:
+        tokenizer, messages = self._loaded[0], prompt.messages()
         if not tokenizer.chat_template:
-            return tuple(tokenizer("\n\n".join(message["content"] for message in messages))["input_ids"])
-        text = tokenizer.apply_chat_template(
-            messages, add_generation_prompt=True, tokenize=False, enable_thinking=prompt.reasoning
+            return "\n\n".join(message["content"] for message in messages)
+        return str(
+            tokenizer.apply_chat_template(
+                messages, add_generation_prompt=True, tokenize=False, enable_thinking=prompt.reasoning
+            )
         )
-        return tuple(tokenizer(text, add_special_tokens=False)["input_ids"])
 
-    def _write(self, prompts: dict[int, Prompt], room: int) -> Iterator[tuple[int, Reply]]:
-        tokenizer, model = self._loaded
-        rows: list[tuple[int, Tokens]] = []
+    def _write_whole(self, prompts: dict[int, Prompt], rooms: Sequence[int]) -> Iterator[tuple[int, Reply]]:
+        """A reply that was cut is no answer. It is written again with more room, and with much more if it is reasoning."""
+        for room in rooms:
+            cut = {}
+            for at, reply, is_cut in self._write(prompts, room):
+                is_worth_more = room == rooms[0] or reply.trace is not None
+                if not is_cut:
+                    yield at, reply
+                elif room < rooms[-1] and is_worth_more:
+                    cut[at] = prompts[at]
+                else:
+                    yield (
+                        at,
+                        Reply(
+                            error=f"the reply was cut off, even with room for {room:,} tokens or the model's whole context"
+                        ),
+                    )
+            prompts = cut
+
+    def _write(self, prompts: dict[int, Prompt], room: int) -> Iterator[tuple[int, Reply, bool]]:
+        """Each prompt's index, its reply, and whether that was cut."""
+        tokenizer, rows = self._loaded[0], []
         for at, prompt in prompts.items():
-            tokens = self._chat(prompt)
+            chat = self._chat(prompt)
+            tokens = tuple(tokenizer(chat, add_special_tokens=not tokenizer.chat_template)["input_ids"])
             if refusal := self._too_long(len(tokens) + (prompt.max_tokens or _REPLY_TOKENS)):
-                yield at, refusal
+                yield at, refusal, False
             else:
-                rows.append((at, tokens))
-        pad = next(token for token in (tokenizer.pad_token_id, tokenizer.eos_token_id, 0) if token is not None)
-        for batch in packing.by_length([tokens for _, tokens in rows], 8 * self._budget):
+                rows.append((at, tokens, "<think>" if chat.rstrip().endswith("<think>") else ""))
+        for batch in packing.by_length([tokens for _, tokens, _ in rows], 8 * self._budget):
             chosen = [rows[row] for row in batch]
-            width = len(chosen[0][1])
-            padded = [([pad] * (width - len(tokens)), tokens) for _, tokens in chosen]
-            with torch.inference_mode():
-                output = model.generate(
-                    input_ids=torch.tensor([[*gap, *tokens] for gap, tokens in padded], device=model.device),
-                    attention_mask=torch.tensor(
-                        [[0] * len(gap) + [1] * len(tokens) for gap, tokens in padded], device=model.device
-                    ),
-                    max_new_tokens=min(
-                        room,
-                        self._setting("max_position_embeddings") - width,
-                    ),
-                    do_sample=False,
-                    pad_token_id=pad,
-                    logits_processor=[_Sampler([prompts[at] for at, _ in chosen])],
-                )
-            for (at, _), text in zip(
-                chosen, tokenizer.batch_decode(output[:, width:], skip_special_tokens=True), strict=True
-            ):
-                answer, trace = split_trace(text)
-                yield at, Reply(answer, trace=trace)
+            written = self._generate([tokens for _, tokens, _ in chosen], [prompts[at] for at, _, _ in chosen], room)
+            for (at, _, opening), (text, has_ended) in zip(chosen, written, strict=True):
+                # A model without a chat template never stops by itself, but goes on to another paragraph.
+                paragraph, blank_line, _ = text.lstrip().partition("\n\n")
+                is_closed = bool(blank_line) and not tokenizer.chat_template
+                answer, trace = split_trace(paragraph if is_closed else opening + text)
+                yield at, Reply(answer, trace=trace), not (has_ended or is_closed)
+
+    def _generate(self, rows: Sequence[Tokens], prompts: list[Prompt], room: int) -> list[tuple[str, bool]]:
+        """Each row's text, and whether the model ended it. The longest row comes first."""
+        tokenizer, model = self._loaded
+        pad = next(token for token in (tokenizer.pad_token_id, tokenizer.eos_token_id, 0) if token is not None)
+        declared, width = model.generation_config.eos_token_id, len(rows[0])
+        ends = {*(declared if isinstance(declared, list) else [declared]), tokenizer.eos_token_id} - {None}
+        padded = [[*[pad] * (width - len(tokens)), *tokens] for tokens in rows]
+        mask = [[0] * (width - len(tokens)) + [1] * len(tokens) for tokens in rows]
+        with torch.inference_mode():
+            output = model.generate(
+                input_ids=torch.tensor(padded, device=model.device),
+                attention_mask=torch.tensor(mask, device=model.device),
+                max_new_tokens=min(room, self._setting("max_position_embeddings") - width),
+                do_sample=False,
+                pad_token_id=pad,
+                eos_token_id=sorted(ends) or None,
+                logits_processor=[_Sampler(prompts)],
+            )
+        written = output[:, width:].tolist()
+        return [(tokenizer.decode(tokens, skip_special_tokens=True), not ends.isdisjoint(tokens)) for tokens in written]
 
 
-def _room(prompt: Prompt) -> int:
-    """The most tokens that the model may write."""
+def _rooms(prompt: Prompt) -> tuple[int, ...]:
+    """The most tokens that the model may write, at each attempt."""
+    wanted = prompt.max_tokens or 0
     if prompt.reasoning:
-        return _REASONING_TOKENS + (prompt.max_tokens or 0)
-    return prompt.max_tokens or _REPLY_TOKENS
+        return _REASONING_TOKENS + wanted, 4 * _REASONING_TOKENS + wanted
+    return wanted or _REPLY_TOKENS, _WORDY_TOKENS + wanted, 4 * _REASONING_TOKENS + wanted
 
 
 class _Sampler:

@@ -1,16 +1,19 @@
 """`openai:` models, behind any compatible server."""
 
 import json
-import math
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
 from audit._cache import cache_key, open_cache
-from audit._models.backend import Stream
-from audit._models.server import LOG, CallError, Server, setting
+from audit._models.backend import Stream, is_surely_whole
+from audit._models.faults import CallError, FilteredError
+from audit._models.logprobs import echoed_score, letter_scores
+from audit._models.server import LOG, Completion, Server, setting
 from checks._asking.prompts import choice_prompt
 from checks._asking.replies import split_trace
 from checks._core import AuditError, Prompt, Reply, count
@@ -46,11 +49,11 @@ class RemoteBackend:
             )
             try:
                 reply = self._letter(_PROBE)
-            except CallError as error:
+            except (CallError, FilteredError) as error:
                 raise AuditError(
                     f"the model server gave no usable answer ({error}). Check --base-url, and that it is running."
                 ) from None
-            methods = ["letter", "reply", "text"] if reply.scores and not self._reasons else ["reply", "text"]
+            methods = ["letter", "reply", "text"] if reply and reply.scores and not self._reasons else ["reply", "text"]
             cache.put([(key, json.dumps(methods).encode())])
         return methods
 
@@ -103,84 +106,91 @@ class RemoteBackend:
         while not waiting.empty():
             yield waiting.get(), Reply(error=f"not sent, after {_MOST_FAILURES_IN_A_ROW} failures in a row")
 
+    def trusts(self, prompt: Prompt, reply: Reply) -> bool:
+        if reply.scores is not None:
+            return bool(prompt.instruction)  # An echo may have been scored at the wrong tokens.
+        if reply.trace and not prompt.reasoning:
+            return False  # Reasoning was not switched off.
+        room = _REASONING_TOKENS if prompt.reasoning else prompt.max_tokens or _REPLY_TOKENS
+        return is_surely_whole(reply, _LETTER_TOKENS if prompt.continuations else room)
+
     def _answer(self, prompt: Prompt) -> Reply:
         try:
             if not prompt.continuations:
                 return self._write(prompt)
             if not prompt.instruction:
-                return Reply(scores=tuple(self._likelihood(prompt.text, text) for text in prompt.continuations))
-            reply = self._letter(prompt)
-            return reply if reply.scores or reply.text else Reply(error="the reply was empty")
+                return self._likelihoods(prompt)
+            return self._letter(prompt) or self._write(_as_chat(prompt))
+        except FilteredError as error:
+            return Reply(str(error), refused=True)
         except CallError as error:
             return Reply(error=str(error))
 
-    def _message(self, choice: dict[str, Any]) -> Reply:
-        message = choice.get("message")
-        content = (message.get("content") or message.get("refusal") or "") if isinstance(message, dict) else None
+    def _message(self, done: Completion) -> Reply:
+        message = done.choice.get("message")
+        content = (message.get("content") or "") if isinstance(message, dict) else None
         if isinstance(content, list):
             content = "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
         if not isinstance(message, dict) or not isinstance(content, str):
             raise CallError("the server's reply was malformed")
         text, inline = split_trace(self._server.scrub(content))
         trace = message.get("reasoning") or message.get("reasoning_content") or inline
-        self._reasons |= bool(trace) or (not text and choice.get("finish_reason") == "length")
-        return Reply(text, trace=self._server.scrub(str(trace)) if trace else None)
+        refusal = "" if text else self._server.scrub(str(message.get("refusal") or ""))
+        if not (text or refusal or done.is_cut):
+            raise CallError("the reply was empty")
+        return Reply(
+            text or refusal,
+            trace=self._server.scrub(str(trace)) if trace else None,
+            refused=bool(refusal),
+            version=done.version,
+            own_temperature=done.own_temperature,
+        )
+
+    def _mode(self, reasoning: bool) -> dict[str, Any]:
+        """Several models reason unless they are told not to, and each server is told in its own way."""
+        template = {} if self._server.official else {"chat_template_kwargs": {"enable_thinking": reasoning}}
+        return {"reasoning_effort": "medium" if reasoning else "none", **template}
 
     def _write(self, prompt: Prompt) -> Reply:
-        options: dict[str, Any] = {"temperature": prompt.temperature}
-        if prompt.reasoning:
-            options["reasoning_effort"] = "medium"
-            options |= {} if self._server.official else {"chat_template_kwargs": {"enable_thinking": True}}
+        """A reply that was cut is no answer, whatever it has said so far."""
+        options = {"temperature": prompt.temperature, **self._mode(prompt.reasoning)}
         if prompt.reply_schema:
             schema = {"name": "reply", "schema": json.loads(prompt.reply_schema)}
             options["response_format"] = {"type": "json_schema", "json_schema": schema}
         plain, roomy = prompt.max_tokens or _REPLY_TOKENS, _REASONING_TOKENS + (prompt.max_tokens or 0)
-        # Reasoning counts against the limit, so a model that turns out to reason is asked again with room for it.
         for most in (roomy,) if prompt.reasoning or self._reasons else (plain, roomy):
-            choice = self._server.chat(prompt, most, **options)
-            reply = self._message(choice)
-            if choice.get("finish_reason") != "length" or (reply.text and (most == roomy or not reply.trace)):
+            done = self._server.chat(prompt, most, **options)
+            reply = self._message(done)
+            self._reasons |= not prompt.reasoning and bool(reply.trace or not reply.text)
+            if not done.is_cut:
                 return reply
-        raise CallError(f"the model gave no answer within {roomy:,} tokens")
+        raise CallError(f"the reply was cut off, even with a limit of {roomy:,} tokens or all that the server allows")
 
-    def _letter(self, prompt: Prompt) -> Reply:
-        """Scores where the reply begins with a letter and has log-probabilities for it; else just its text."""
-        choice = self._server.chat(
-            Prompt(f"{prompt.instruction}\n\n{prompt.text}"),
-            _LETTER_TOKENS,
-            temperature=0,
-            logprobs=True,
-            top_logprobs=20,
-        )
-        reply, letters = self._message(choice), [text.strip() for text in prompt.continuations]
-        try:
-            first = next(entry for entry in choice["logprobs"]["content"] if _bare(entry["token"]))
-            chances = [
-                sum(math.exp(top["logprob"]) for top in first["top_logprobs"] if _bare(top["token"]) == name)
-                for name in letters
-            ]
-        except (LookupError, TypeError, AttributeError, StopIteration, OverflowError):
-            return reply
-        if _bare(first["token"]) not in letters or not any(chances):
-            return reply
-        return Reply(reply.text, tuple(math.log(chance) if chance else -math.inf for chance in chances), reply.trace)
+    def _letter(self, prompt: Prompt) -> Reply | None:
+        """Scores where the reply begins with a letter; else its text. None if it needs more room to say anything."""
+        options = {"temperature": 0, "logprobs": True, "top_logprobs": 20, **self._mode(False)}
+        done = self._server.chat(_as_chat(prompt), _LETTER_TOKENS, **options)
+        reply = self._message(done)
+        self._reasons |= bool(reply.trace or not reply.text)
+        # "A good question" begins with a letter too.
+        is_label = not reply.trace and not re.match(r"\W*[AI] +[a-z]", reply.text)
+        if is_label and (scores := letter_scores(done.choice, [text.strip() for text in prompt.continuations])):
+            return replace(reply, scores=scores)
+        return None if done.is_cut else reply
 
-    def _likelihood(self, text: str, continuation: str) -> float:
-        found: Any = self._server.echo(text + continuation).get("logprobs")
+    def _likelihoods(self, prompt: Prompt) -> Reply:
+        echoes = [self._server.echo(prompt.text + text) for text in prompt.continuations]
         try:
-            starts = found["text_offset"]
-            spans = zip(starts, [*starts[1:], math.inf], found["token_logprobs"], strict=True)
             scores = [
-                float(score) for start, end, score in spans if end > len(text) and start < len(text + continuation)
+                echoed_score(echo.choice["logprobs"], prompt.text, text)
+                for echo, text in zip(echoes, prompt.continuations, strict=True)
             ]
-            if scores and starts[0] == 0 and len(starts) > 1:
-                return sum(scores)
         except (LookupError, TypeError, ValueError):
-            pass
-        raise AuditError(
-            f'{self._server.endpoint} gives no log-probabilities for a prompt, so it cannot score by text. Use method = "auto".'
-        )
+            raise AuditError(
+                f'{self._server.endpoint} gives no log-probabilities for a prompt, so it cannot score by text. Use method = "auto".'
+            ) from None
+        return Reply(scores=tuple(scores), version=echoes[0].version)
 
 
-def _bare(token: str) -> str:
-    return token.strip(" \n\t*([.):▁Ġ")
+def _as_chat(prompt: Prompt) -> Prompt:
+    return Prompt(f"{prompt.instruction}\n\n{prompt.text}")

@@ -1,7 +1,9 @@
 """Naming the exact weights behind a model's name."""
 
+import json
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from checks._core import AuditError, digest, missing_extra
 
@@ -26,6 +28,15 @@ def revision(name: str) -> str:
     except Exception as error:  # The Hub client raises a dozen kinds, from two HTTP libraries.
         cause = str(error).strip().partition("\n")[0]
         raise AuditError(f"model {name!r} is no folder, and could not be fetched from the Hub: {cause}") from None
+
+
+def read_config(name: str) -> dict[str, Any]:
+    """A model's settings, without waiting for transformers."""
+    from huggingface_hub import hf_hub_download
+
+    folder = Path(name).expanduser()
+    path = folder / "config.json" if folder.is_dir() else Path(hf_hub_download(name, "config.json"))
+    return dict(json.loads(path.read_bytes())) if path.is_file() else {}
 
 
 def quiet_transformers() -> None:

@@ -104,6 +104,14 @@ def bars(names: Sequence[str], counts: Sequence[float], expected: Sequence[float
     return drawn[0]
 
 
+def histogram(values: Sequence[float], span: tuple[float, float], bins: int, axis: str) -> Markup:
+    drawn: list[Markup] = []
+    with _axes(2.3, drawn) as axes:
+        axes.hist(values, bins, span, color=COLOURS[0], rwidth=0.9)
+        axes.set(xlabel=axis, ylabel="items")
+    return drawn[0]
+
+
 def plane(points: Mapping[str, tuple[Point, Point]], across: str, up: str) -> Markup:
     """Numbered marks with intervals both ways, and their names in a key beside them."""
     drawn: list[Markup] = []

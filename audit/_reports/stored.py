@@ -80,17 +80,51 @@ class StoredReport(BaseModel):
         return {old.path: new.path for old, new in zip(theirs, ours, strict=True)}
 
 
-def read_report(path: Path) -> StoredReport:
+class StoredScore(BaseModel):
+    model: str
+    subset: str | None
+    kind: str
+    accuracy: float
+    interval: tuple[float, float]
+    items: int
+
+
+class StoredCalls(BaseModel):
+    model: str
+    settings: list[str]
+    versions: list[str]
+
+
+class StoredScores(BaseModel):
+    """The report of `benchlint score`."""
+
+    path: Path
+    data_hash: str
+    obstacles: list[str]
+    scores: list[StoredScore]
+    calls: list[StoredCalls]
+
+    def require_same_data(self, benchmark: Benchmark) -> None:
+        if self.data_hash != data_hash(benchmark):
+            raise AuditError(f"{self.path} is a report of other data than {benchmark.name}. Score the models again.")
+        if self.obstacles:
+            raise AuditError(f"{self.path} is of an incomplete run: {self.obstacles[0]}")
+
+
+Stored = StoredReport | StoredScores
+
+
+def read_report(path: Path) -> Stored:
     try:
         content = json.loads(path.read_bytes())
         if content["schema_version"] > SCHEMA_VERSION:
             raise AuditError(f"{path} was written by a newer benchlint. Upgrade, or write it again.")
-        return StoredReport.model_validate(content | {"path": path})
+        return (StoredScores if "reliability" in content else StoredReport).model_validate(content | {"path": path})
     except OSError as error:
         raise AuditError(
             f"{path}: {error.strerror}. Write a report with `benchlint check --report FILE.json`."
         ) from None
     except (ValidationError, ValueError, KeyError, TypeError):
         raise AuditError(
-            f"{path} is not a JSON report of `benchlint check`. Write one with --report FILE.json."
+            f"{path} is not a JSON report of `benchlint check` or `score`. Write one with --report FILE.json."
         ) from None

@@ -14,7 +14,7 @@ from checks._core import AuditError, column_key, listed, quote, suggestion
 
 REQUIRED = ("model", "item_id", "counted")
 FACTORS = ("modality", "domain", "language", "temperature")
-_OPTIONAL = ("run", "axis", *FACTORS, "reasoning", "order", "duplicate_of", "choice", "schema_version")
+_OPTIONAL = ("run", "axis", *FACTORS, "reasoning", "order", "duplicate_of", "choice", "outcome", "schema_version")
 _ABSENT = ("", "na", "n/a", "nan", "null", "none")
 _TRUTH = dict.fromkeys(("1", "1.0", "true", "yes"), 1.0) | dict.fromkeys(("0", "0.0", "false", "no"), 0.0)
 _MODES = dict.fromkeys((*_ABSENT, "off"), 0.0) | _TRUTH | dict.fromkeys(("on", "minimal", "low", "medium", "high"), 1.0)

@@ -3,7 +3,7 @@
 import csv
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any, Self
@@ -18,7 +18,7 @@ KEY = ("model", "language", "temperature", "reasoning", "item_id", "run", "order
 ResponseRow = dict[str, Any]
 """Beside the fixed columns, a row has one for each factor of the instrument."""
 
-_TYPES = {"temperature": float, "run": int, "counted": int, "schema_version": int}
+_TYPES = {"temperature": float, "applied_temperature": float, "run": int, "counted": int, "schema_version": int}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -73,13 +73,17 @@ class ResponseTable:
 
     def _save(self) -> None:
         if self._unsaved:
-            _write_rows(self.path, self)
+            write_rows(self.path, sorted(self, key=call_of))
             self._unsaved = False
 
 
-def read_rows(path: Path) -> list[ResponseRow]:
+def require_table_name(path: Path) -> None:
     if path.suffix not in (".jsonl", ".csv", ".parquet"):
         raise AuditError(f"{path}: the table's name must end in .jsonl, .csv or .parquet.")
+
+
+def read_rows(path: Path) -> list[ResponseRow]:
+    require_table_name(path)
     if not path.exists() or not path.stat().st_size:
         return []
     records = file_table(path, KEY).records
@@ -106,8 +110,7 @@ def _encodable(value: object) -> object:
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
-def _write_rows(path: Path, rows: Iterable[ResponseRow]) -> None:
-    ordered = sorted(rows, key=call_of)
+def write_rows(path: Path, ordered: Sequence[ResponseRow]) -> None:
     names = list(dict.fromkeys(name for row in ordered for name in row))
     if path.suffix == ".jsonl":
         write_file(path, "".join(map(to_json, ordered)))

@@ -1,35 +1,26 @@
 """A model as the judge of whether a passage supports an answer."""
 
-import re
-import tomllib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any, Literal
 
-from checks._asking.replies import split_trace
+from checks._asking import comparing, yes_no
+from checks._asking.comparing import Contest, Poll
+from checks._asking.controls import Controls, control_cases
 from checks._asking.sampling import stratified
-from checks._core import AuditError, Benchmark, Inputs, Item, Model, Prompt, Reply
-from checks._text.comparable import texts
+from checks._core import Benchmark, Inputs, Item, Model
+from checks._text.comparable import Text, texts
 from checks._text.documents import CitedDocuments
-from checks._text.language import base_language
 from checks._text.passages import Passages
 from checks._text.references import references
 
-_INSTRUCTION = "Reply with Yes or No and nothing else."
-_YES, _NO = r"yes|true|да|예|네", r"no|false|нет|아니[요오]|아닙니다"
-_CONTROL_MISSES = 2
-"""How many of the 14 controls a judge may get wrong.
-
-A judge that guesses passes once in 150 tries. One that always gives the same verdict never passes.
-"""
+Method = Literal["auto", "yes-no", "comparison"]
+Target = Literal["keys", "distractors"]
+Judged = dict[tuple[Item, str], tuple[bool | None, str]]
+"""For an item and an answer, whether it is supported, and the passage. None where the judge gave no verdict."""
 _MOST_LOST = 0.1
-
-
-class Claim(NamedTuple):
-    passage: str
-    question: str
-    answer: str
+_MOST_UNDECIDED = 0.5
+_SURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -39,96 +30,117 @@ class Verdicts:
     doubt: str | None = None
     """Why the judge's silence proves nothing."""
     metrics: Mapping[str, Any] = field(default_factory=dict)
-
-
-def _verdict(reply: Reply) -> bool | None:
-    if reply.error is not None:
-        return None
-    if reply.scores is not None:
-        yes, no = reply.scores
-        return True if yes > no else False if no > yes else None
-    said = re.sub(r"</?\w+>|\\\w+|[^\w\s.,!?:;/(—-]|_|\((?=\w+\))", "", split_trace(reply.text)[0].casefold())
-    said = said.strip().removeprefix("yes or no:").strip()
-    if re.search(rf"\b(?:{_YES})\s*(?:or|and|/|или|또는)\s*(?:{_NO})\b", said):
-        return None
-    # Only a word that stands apart counts: "no doubt" and "there is no way to tell" are no verdicts.
-    verdict = rf"\s*(?:({_YES})|{_NO})(?=[.,!:;\n]|\s[-—(]|\s(?:the|it|this|because)\b|\s*$)"
-    # After an opening verdict, the explanation's own "is true" is not another.
-    cue = r"\b(?:answer|verdict)(?::|\sis)" if re.match(verdict, said) else r"[:.\n]|\bis"
-    found = re.findall(rf"(?:^|{cue}){verdict}", said)
-    return bool(found[0]) if len(set(map(bool, found))) == 1 else None
-
-
-def judge(model: Model, claims: Sequence[Claim]) -> list[bool | None]:
-    """None where the call failed, or the reply says neither."""
-    scored, prompts = model.methods[0] == "letter", []
-    for claim in claims:
-        text = (
-            f"Passage: {claim.passage}\nQuestion: {claim.question}\nProposed answer: {claim.answer}\n"
-            "According to the passage alone, is the proposed answer a correct answer to the question?\nYes or No:"
-        )
-        prompts.append(Prompt(text, (" Yes", " No"), _INSTRUCTION) if scored else Prompt(f"{_INSTRUCTION}\n\n{text}"))
-    replies = model.ask(prompts)
-    if len(replies) != len(prompts):
-        raise AuditError(f"the model gave {len(replies)} replies to {len(prompts)} prompts.")
-    return list(map(_verdict, replies))
-
-
-def control_scores(model: Model, languages: Iterable[str | None]) -> dict[str, tuple[int, int]]:
-    """Controls passed and set, by language. A language without controls gets the English ones."""
-    controls = tomllib.loads(files("checks._asking").joinpath("controls.toml").read_text(encoding="utf-8"))
-    found = {}
-    for language in sorted({name if name in controls else "en" for name in map(base_language, languages)}):
-        cases = [
-            (Claim(passage, question, answer), not at)
-            for passage, question, *answers in controls[language]
-            for at, answer in enumerate(answers)
-        ]
-        verdicts = judge(model, [claim for claim, _ in cases])
-        found[language] = sum(verdict is right for verdict, (_, right) in zip(verdicts, cases, strict=True)), len(cases)
-    return found
+    caveat: str | None = None
+    """What this judge cannot find, although it may be believed."""
 
 
 def judgeable(benchmark: Benchmark, documents: Mapping[str, str]) -> list[Item]:
     """Keyed choice items that have their document, and whose options each stand alone."""
     referring, sources = references(benchmark), CitedDocuments(benchmark, documents)
-    return [item for item in benchmark.items if item.keys and item not in referring and sources.text(sources.of[item])]
+    keyed = (item for item in benchmark.items if item.keys and len(item.choices) < 26)
+    return [item for item in keyed if item not in referring and sources.text(sources.of[item])]
 
 
-def judge_items(benchmark: Benchmark, inputs: Inputs, answers: Callable[[Item], Iterable[str]]) -> Verdicts:
-    """Judge these answers of each item in the sample. A judge that fails the controls is asked nothing else."""
+def judge_items(benchmark: Benchmark, inputs: Inputs, target: Target, method: Method) -> Verdicts:
+    """By the first method whose controls the judge passes. One that fails them all is asked nothing else."""
     assert inputs.model and inputs.documents is not None
-    known, items = (
-        texts(benchmark),
-        stratified(benchmark, judgeable(benchmark, inputs.documents), inputs.limit, inputs.seed),
-    )
-    controls = control_scores(inputs.model, {item.language for item in items})
-    metrics = {"controls": {language: right / total for language, (right, total) in controls.items()}}
-    if failed := [
-        f"{right} of {total} in {language}"
-        for language, (right, total) in controls.items()
-        if total - right > _CONTROL_MISSES
-    ]:
-        return Verdicts(
-            {}, f"the judge got simple controls wrong (right: {', '.join(failed)}); use a stronger model", metrics
-        )
-    sources = CitedDocuments(benchmark, inputs.documents)
-    passages = {names: Passages(sources.text(names)) for names in {sources.of[item] for item in items}}
-    claims = {}
-    for item in items:
-        question = "\n".join(filter(None, (known[item].context, known[item].question)))
-        for answer in answers(item):
-            claims[item, answer] = Claim(passages[sources.of[item]].about(question, answer), question, answer)
-    verdicts = judge(inputs.model, list(claims.values()))
-    lost = verdicts.count(None)
+    items = stratified(benchmark, judgeable(benchmark, inputs.documents), inputs.limit, inputs.seed)
+    languages, failures = {item.language for item in items}, []
+    metrics: dict[str, Any] = {}
+    for name in ("yes-no", "comparison") if method == "auto" else (method,):
+        scores = _controls(inputs.model, name, languages, target)
+        metrics = {"method": name, "controls": {kind: one.right / one.cases for kind, one in scores.items()}}
+        failed = [f"{one.right} of {one.cases} in {kind}" for kind, one in scores.items() if not one.passed]
+        if not failed:
+            return _verdicts(benchmark, inputs, items, target, metrics)
+        failures.append(f"{name}, {', '.join(failed)}")
     return Verdicts(
-        {
-            key: (verdict, claim.passage)
-            for (key, claim), verdict in zip(claims.items(), verdicts, strict=True)
-            if verdict is not None
-        },
-        f"{lost:,} of {len(claims):,} replies failed or said neither yes nor no"
-        if lost > _MOST_LOST * len(claims)
-        else None,
-        {**metrics, "replies": len(claims), "unparsed": lost / max(len(claims), 1)},
+        {}, f"the judge got simple controls wrong (right: {'; '.join(failures)}); use a stronger model", metrics
     )
+
+
+def _controls(model: Model, method: str, languages: set[str | None], target: Target) -> dict[str, Controls]:
+    cases = control_cases(method, languages)
+    if method == "yes-no":
+        return {language: yes_no.controls(model, own) for language, own in cases.items()}
+    found = {language: comparing.controls(model, own, language, True) for language, own in cases.items()}
+    return found | _none_controls(model, languages) if target == "distractors" else found
+
+
+def _none_controls(model: Model, languages: set[str | None]) -> dict[str, Controls]:
+    return {
+        f"{language} with no right answer": comparing.controls(model, own, language, False)
+        for language, own in control_cases("comparison", languages).items()
+    }
+
+
+def _verdicts(
+    benchmark: Benchmark, inputs: Inputs, items: Sequence[Item], target: Target, metrics: dict[str, Any]
+) -> Verdicts:
+    assert inputs.model and inputs.documents is not None
+    known, sources = texts(benchmark), CitedDocuments(benchmark, inputs.documents)
+    documents = {names: Passages(sources.text(names)) for names in {sources.of[item] for item in items}}
+    cases = {item: (known[item], documents[sources.of[item]]) for item in items}
+    caveat = None
+    if metrics["method"] == "yes-no":
+        judged, most_lost = by_yes_or_no(inputs.model, cases, target), _MOST_LOST
+    else:
+        judged, most_lost = by_comparison(inputs.model, cases, target), _MOST_UNDECIDED
+        if not all(one.passed for one in _none_controls(inputs.model, {item.language for item in items}).values()):
+            caveat = "the judge finds a key that another option beats, but cannot tell when the document supports none."
+    supported = {key: (verdict, passage) for key, (verdict, passage) in judged.items() if verdict is not None}
+    lost = len(judged) - len(supported)
+    doubt = f"{lost:,} of {len(judged):,} answers got no verdict: the replies failed, did not parse or did not agree"
+    metrics = {**metrics, "replies": len(judged), "unparsed": lost / max(len(judged), 1)}
+    return Verdicts(supported, doubt if lost > most_lost * len(judged) else None, metrics, caveat)
+
+
+def _question(text: Text) -> str:
+    return "\n".join(filter(None, (text.context, text.question)))
+
+
+def _distractors(text: Text) -> tuple[str, ...]:
+    return tuple(option for option in text.options if option not in text.keyed)
+
+
+def by_yes_or_no(model: Model, cases: Mapping[Item, tuple[Text, Passages]], target: Target) -> Judged:
+    claims = {
+        (item, answer): yes_no.Claim(document.about(_question(text), answer), _question(text), answer)
+        for item, (text, document) in cases.items()
+        for answer in (text.keyed if target == "keys" else _distractors(text))
+    }
+    verdicts = yes_no.judge(model, list(claims.values()))
+    return {key: (verdict, claim.passage) for (key, claim), verdict in zip(claims.items(), verdicts, strict=True)}
+
+
+def by_comparison(model: Model, cases: Mapping[Item, tuple[Text, Passages]], target: Target) -> Judged:
+    """To find a second right answer, the keys are taken away, so that "none of these" should win."""
+    contests = {}
+    for item, (text, document) in cases.items():
+        options = tuple(dict.fromkeys(text.options if target == "keys" else _distractors(text)))
+        # The passage is sought for all options alike, so that it does not favour the key.
+        passage = document.about(_question(text), " ".join(text.options))
+        contests[item] = Contest(passage, _question(text), options, item.language)
+    judged: Judged = {}
+    for (item, contest), poll in zip(contests.items(), comparing.compare(model, list(contests.values())), strict=True):
+        keyed = cases[item][0].keyed
+        for answer in keyed if target == "keys" else contest.options:
+            judged[item, answer] = (
+                (_key_stands(poll, keyed) if target == "keys" else _is_right_too(poll, answer)),
+                contest.passage,
+            )
+    return judged
+
+
+def _key_stands(poll: Poll, keyed: Sequence[str]) -> bool | None:
+    """A key falls only if it gets under half of a guess's share, and something else gets most of the vote."""
+    if poll.leader in keyed:
+        return True
+    is_ignored = sum(poll.shares[key] for key in keyed) < 0.5 / (len(poll.shares) - 1)
+    return False if is_ignored and max(poll.shares.values()) > 0.5 else None
+
+
+def _is_right_too(poll: Poll, distractor: str) -> bool | None:
+    if poll.shares[distractor] > _SURE:
+        return True
+    return None if poll.leader in (None, distractor) else False

@@ -13,6 +13,10 @@ class Wording(NamedTuple):
     answer: str
     withheld: str
     instruction: str
+    briefly: str
+    passage: str
+    by_the_passage: str
+    none: str
 
 
 _WORDINGS = {
@@ -21,18 +25,30 @@ _WORDINGS = {
         "Answer:",
         "The question is hidden. Choose the option most likely to be right.",
         "Reply with the letter of one option and nothing else.",
+        "Reply with the answer alone, in as few words as possible.",
+        "Passage:",
+        "Answer by the passage alone.",
+        "None of these",
     ),
     "ko": Wording(
         "질문:",
         "정답:",
         "질문은 가려져 있습니다. 정답일 가능성이 가장 높은 보기를 고르세요.",
         "보기 하나의 알파벳만 답하세요.",
+        "설명 없이 정답만 짧게 답하세요.",
+        "지문:",
+        "지문에 근거해서만 답하세요.",
+        "정답 없음",
     ),
     "ru": Wording(
         "Вопрос:",
         "Ответ:",
         "Вопрос скрыт. Выберите вариант, который скорее всего верен.",
         "Ответьте только латинской буквой одного варианта.",
+        "Дайте только ответ, как можно короче.",
+        "Текст:",
+        "Отвечайте только по тексту.",
+        "Ни один из этих вариантов",
     ),
 }
 
@@ -77,3 +93,13 @@ def choice_prompt(
     if method == "text":
         return Prompt(body, tuple(f" {option}" for option in options))
     return Prompt(body, tuple(f" {letter(at)}" for at in range(len(options))), words.instruction)
+
+
+def open_prompt(text: Text, language: str | None, examples: Sequence[Text] = ()) -> Prompt:
+    words = wording(language)
+
+    def block(shown: Text) -> str:
+        return "\n".join(filter(None, [shown.context, f"{words.question} {shown.question}", words.answer]))
+
+    solved = [f"{block(example)} {example.keyed[0]}" for example in examples]
+    return Prompt("\n\n".join([words.briefly, *solved, block(text)]))

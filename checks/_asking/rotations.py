@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from checks._asking.calls import ask, outcome_of
 from checks._asking.prompts import choice_prompt, rotated
 from checks._asking.replies import parse_reply
-from checks._core import AuditError, Benchmark, Item, Model, Prompt, Reply, grouped, keyed_items
+from checks._core import AuditError, Benchmark, Item, Model, Outcome, Prompt, Reply, grouped, keyed_items
 from checks._text.comparable import Text, texts
 from checks._text.references import references
 
@@ -18,7 +19,11 @@ class Answers:
 
     item: Item
     shown: tuple[int | None, ...]
-    errors: tuple[str, ...]
+    replies: tuple[Reply, ...]
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome_of(reply, at is not None) for reply, at in zip(self.replies, self.shown, strict=True)]
 
     @property
     def hits(self) -> list[bool]:
@@ -48,7 +53,7 @@ def pick_method(model: Model, wanted: str) -> str:
 
 
 def choice_of(prompt: Prompt, reply: Reply, options: Sequence[str], method: str) -> int | None:
-    if reply.error is not None:
+    if reply.error is not None or reply.refused:
         return None
     if method == "reply" or reply.scores is None:
         return parse_reply(reply.text, len(options), options)
@@ -64,34 +69,33 @@ def ask_rotations(
     benchmark: Benchmark, model: Model, items: Sequence[Item], method: str, conditions: Sequence[bool], shots: int = 0
 ) -> list[list[Answers]]:
     """For each condition (with the question, or without), each item's answers. All go to the model as one job."""
-    known, examples = texts(benchmark), _examples(benchmark, items, shots)
+    known, examples = texts(benchmark), examples_for(benchmark, items, shots)
     prompts = [
         choice_prompt(known[item], item.language, method, turn, with_question, examples[item])
         for with_question in conditions
         for item in items
         for turn in range(len(item.choices))
     ]
-    replies = model.ask(prompts)
-    if len(replies) != len(prompts):
-        raise AuditError(f"the model gave {len(replies)} replies to {len(prompts)} prompts.")
-    exchanges = iter(zip(prompts, replies, strict=True))
+    exchanges = iter(zip(prompts, ask(model, prompts), strict=True))
 
     def answers(item: Item) -> Answers:
         turns = [next(exchanges) for _ in item.choices]
         shown = tuple(
             choice_of(*exchange, rotated(known[item].options, turn), method) for turn, exchange in enumerate(turns)
         )
-        return Answers(item, shown, tuple(reply.error for _, reply in turns if reply.error is not None))
+        return Answers(item, shown, tuple(reply for _, reply in turns))
 
     return [[answers(item) for item in items] for _ in conditions]
 
 
-def _examples(benchmark: Benchmark, items: Sequence[Item], shots: int) -> dict[Item, list[Text]]:
+def examples_for(benchmark: Benchmark, items: Sequence[Item], shots: int) -> dict[Item, list[Text]]:
     """Few-shot examples from `dev`: the item's own subset first, and never a copy of the item."""
     if not shots:
         return {item: [] for item in items}
     known = texts(benchmark)
-    dev = [item for item in benchmark.items if item.split == "dev" and item.answer is not None]
+    dev = [item for item in benchmark.items if item.split == "dev" and (item.answer is not None or item.answers)]
+    kinds = {item.kind for item in items}
+    dev = [item for item in dev if item.kind in kinds]
     pools = {
         (subset, language): sorted(
             (known[item] for item in dev if item.language == language and item.subset == subset),

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
+Outcome = Literal["answer", "refusal", "unparsed", "failure"]
+"""How a call to a model ends."""
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 """Called with a label and a total; gives a function that takes the number of steps just done."""
 
@@ -51,6 +53,12 @@ class Reply:
     scores: tuple[float, ...] | None = None
     trace: str | None = None
     error: str | None = None
+    refused: bool = False
+    """Whether the provider declined or filtered it. `text` then holds the reason, and no answer."""
+    version: str | None = None
+    """The model that the server says has answered."""
+    own_temperature: bool = False
+    """Whether the server refused the temperature that was asked for, and used its own."""
 
 
 @runtime_checkable
@@ -88,3 +96,9 @@ class Response:
     """A hash of the item's content, where the log holds the item."""
     place: tuple[tuple[str, str], ...] = ()
     """Subset, split or language, to tell apart items that share an id."""
+    outcome: Outcome | None = None
+    """Where the table records it."""
+    run: str = ""
+    """Which of a model's evaluations it belongs to."""
+    verdict: tuple[str, float] | None = None
+    """The harness's own score of a written reply, with a hash of the item and key that it was scored against."""

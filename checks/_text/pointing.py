@@ -54,6 +54,9 @@ _LETTER = re.compile(
 _ALSO_WORDS = frozenset("aAeEIiаАвВ")
 _NEXT_WORD = re.compile(r" (?=[^\W\d_]{2}|\d\d|[\"“«])")
 _DIGIT = re.compile(rf"(?<![{_CASED}\d/^])(?<!\d\.)(?<!\d\d,)(?<!0,)\d(?![{_CASED}\d/^%]|\.\d|,\d\d)")
+_NUMBERED_OPTION = (
+    r"\([1-5]\)|[1-5] ?번|(?i:\b(?:option|choice|alternative|distractor|answer)s? (?:one|two|three|four|five)\b)"
+)
 _WORD = re.compile(r"[^\W\d_]+")
 _WIDE = {code: normalize("NFKC", chr(code)) for code in (*range(0xFF01, 0xFF5F), *range(0x2160, 0x217A))}
 
@@ -86,7 +89,9 @@ def has_pointing_words(language: str | None) -> bool:
 
 
 def _plain(text: str) -> str:
-    return text.translate(_WIDE).replace("İ", "i")
+    text = text.translate(_WIDE).replace("İ", "i")
+    text = re.sub(r"(?<!\w)['‘](\w)['’](?!\w)", r"(\1)", text)
+    return re.sub(r"\b([Oo]ption|[Cc]hoice)([A-E1-5])\b", r"\1 \2", text)
 
 
 def _letters(text: str, size: int) -> list[int]:
@@ -180,7 +185,7 @@ def pointer(option: str, size: int) -> Pointer | None:
 def names_an_option(text: str, size: int, explains: bool) -> bool:
     """Whether prose may name an option by its place. In an explanation, any letter that stands alone may."""
     text = _plain(text)
-    if explains and (_letters(text, size) or re.search(r"\([1-5]\)|[1-5] ?번", text)):
+    if explains and (_letters(text, size) or re.search(_NUMBERED_OPTION, text)):
         return True
     for word in _words("naming").finditer(text.lower()):
         near = _whole_words(text, word.start() - _NEAR, word.end() + _NEAR)

@@ -268,11 +268,11 @@ def test_options_without_their_question_keep_their_key(tmp_path):
 
 
 def test_other_columns_follow_the_key_or_are_named(tmp_path):
-    records = [{**record, "guess": "ABCD"[at % 4]} for at, record in enumerate(first_keyed(16, gold_letter="A"))]
+    records = [{**record, "level": at % 4} for at, record in enumerate(first_keyed(16, gold_letter="A"))]
     records[3]["gold_letter"] = ""
     log = fixed(write(tmp_path / "test.jsonl", records), tmp_path / "out")
     assert all(r["gold_letter"] in ("", "ABCD"[r["answer"]]) for r in read_jsonl(tmp_path / "out" / "test.jsonl"))
-    assert "gold_letter" in log["notes"][0] and "guess" in log["notes"][1]
+    assert "gold_letter" in log["notes"][0] and "level" in log["notes"][1]
 
 
 def test_items_with_different_pictures_are_no_copies(tmp_path):

@@ -27,6 +27,7 @@ A和B|Ａ、Ｂ|以上都对|前两项|甲和乙|Todas las anteriores|Las dos pr
 가와 나|①, ②|Первые два|Всё вышеперечисленное|А и Б|Les deux premières|Aucune de ces réponses|Die ersten beiden|Keine davon
 Nenhuma das opções acima|Tutte le precedenti|上記のすべて|アとイ|最初の二つ|جميع ما سبق|أ و ب|उपरोक्त सभी|पहले दो|উপরের সবগুলো
 مندرجہ بالا تمام|Semua jawaban di atas|Yukarıdakilerin hepsi|Cả A và B|Tất cả các ý trên|A oraz B|α και β
+Tout ce qui précède|상동|先の三つ|The ones that follow|NOTA
 """
 
 
@@ -80,6 +81,13 @@ def test_unchecked_items_can_be_left(tmp_path):
         {"rationale": "The first option names the only tree."},
         {"解析": "故选A。"},
         {f"note_{mark}": mark.lower() * 20 for mark in "ABCD"},
+        {"exp": "Ans. is 'a' i.e., river"},
+        {"rationale": "Distractors two and three are wrong."},
+        {"votes": {"A": 9, "B": 2, "C": 1, "D": 1}},
+        {"shares": "10,3,2,2"},
+        {"mask": "1000"},
+        {"annotators": [0, 0, 1, 0, 0]},
+        {"human_pick": "B"},
         {"choices_in_words": ["w", "x", "y", "z"]},
     ],
 )
@@ -137,6 +145,11 @@ def test_code_keeps_its_whitespace(question, answer, tmp_path):
     assert read_jsonl(tmp_path / "out" / "test.jsonl") == records
 
 
+def test_an_item_about_whitespace_keeps_it(tmp_path):
+    records = [item(f'What is "a{at}".center(6)?', (f"  a{at}  ", "b", "c", "d")) for at in range(4)]
+    assert "normalise" not in repaired(tmp_path, records).counts
+
+
 def test_indented_options_move_as_they_are(tmp_path):
     records = [{**row, "choices": [f"    {text}()\n    return" for text in row["choices"]]} for row in first_keyed(8)]
     assert repaired(tmp_path, records).counts == {"reorder": 6}
@@ -157,6 +170,7 @@ def workbook(path, records):
     for line, record in enumerate(records, 2):
         power = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "4"), record["choices"][0])
         book.active.append([record["question"], power, *record["choices"][1:], "A", record["id"]])
+        book.active.row_dimensions[line].hidden = record["id"] == "q0-5"
         book.active.cell(line, 2).font = Font(bold=True)
         book.active.cell(line, 7).hyperlink = f"https://example.org/{record['id']}"
     book.save(path)
@@ -173,6 +187,7 @@ def test_cells_of_a_workbook_move_whole(tmp_path):
         key = line[1 + "ABCD".index(line[5].value)]
         assert key.value[1].font.vertAlign == "superscript"
         assert [cell for cell in line if cell.font.bold] == [key]
+        assert key.parent.row_dimensions[key.row].hidden == (line[6].value == "q0-5")
         assert line[6].hyperlink.target.endswith(line[6].value)
 
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 import audit
-from audit._models import packing
+from audit._models import local, packing
 from audit._models.local import LocalBackend
 from checks._core import Prompt
 from tests.helpers import SMALL_MODEL, item
@@ -77,3 +77,28 @@ def test_scores_match_the_harness(backend):
     expected = [score for score, _ in HFLM(model, tokenizer=tokenizer).loglikelihood(requests, disable_tqdm=True)]
     replies = dict(backend.stream(prompts))
     assert [score for at in range(3) for score in replies[at].scores] == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_reply_that_is_cut_gets_more_room_or_fails(backend, monkeypatch):
+    prompt = Prompt("What is the capital of France?", max_tokens=2)
+    ((_, reply),) = backend.stream([prompt])
+    assert "Paris" in reply.text
+    monkeypatch.setattr(local, "_WORDY_TOKENS", 1)
+    ((_, reply),) = backend.stream([prompt])
+    assert (reply.text, "cut off" in reply.error) == ("", True)
+
+
+def test_gpt_neo_is_scored_rightly_past_its_window(backend, tmp_path):
+    from transformers import GPTNeoConfig, GPTNeoForCausalLM
+
+    tokenizer = backend._loaded[0]
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_layers": 2, "num_heads": 2, "window_size": 24, "initializer_range": 0.5}
+    GPTNeoForCausalLM(
+        GPTNeoConfig(vocab_size=len(tokenizer), attention_types=[[["global", "local"], 1]], **sizes)
+    ).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    neo = LocalBackend(str(tmp_path))
+    for at, reply in neo.stream(PROMPTS):
+        expected = [plain_score(neo, PROMPTS[at].text, text) for text in PROMPTS[at].continuations]
+        assert reply.scores == pytest.approx(expected, abs=1e-3)

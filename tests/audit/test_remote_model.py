@@ -221,7 +221,7 @@ def test_two_runs_share_the_cache(tmp_path):
     with model_server(PLAY) as (url, _):
         reports = [json.loads(process.communicate()[0]) for process in [start(path, url), start(path, url)]]
     assert reports[0] == reports[1]
-    assert reports[0]["results"][0]["status"] == "passed"
+    assert reports[0]["results"][0]["metrics"]["full_accuracy"] == 1
 
 
 def test_a_real_server(tmp_path):

@@ -147,3 +147,9 @@ def test_probe_falls_back_where_options_chain_all_items():
 
 def test_probe_needs_items():
     assert audit.run(rows(8), select="choices-only-probe").exit_code == 2
+
+
+@pytest.mark.parametrize(("size", "smallest"), [(100, 0.2), (1000, 0.06)])
+def test_a_pass_says_what_it_could_have_found(size, smallest):
+    found = result("position-imbalance", rows(size))
+    assert found.metrics["smallest_effect"] == pytest.approx(smallest, abs=0.015) and "could find +" in found.summary

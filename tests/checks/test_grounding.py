@@ -4,11 +4,24 @@ import pytest
 
 import audit
 from benchmarks.provenance import grounding
-from checks._asking.judging import Claim, control_scores, judge
+from checks._asking.controls import control_cases
+from checks._asking.yes_no import Claim, judge
 from checks._core import Reply
 from checks._text.mentions import mentions, plain
 from checks._text.passages import Passages
-from tests.helpers import DATA, SMALL_MODEL, Scripted, command, item, named, needs_data, result, severities, write
+from tests.helpers import (
+    DATA,
+    SMALL_MODEL,
+    Scripted,
+    command,
+    item,
+    named,
+    needs_data,
+    result,
+    severities,
+    shown_options,
+    write,
+)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +84,8 @@ def test_bad_documents_are_refused(tmp_path, content):
 
 def reader(prompt):
     """Says yes where the passage has the answer."""
+    if "Proposed answer" not in prompt:
+        return "A"
     passage, answer = (re.search(f"{name}: (.*)", prompt)[1] for name in ("Passage", "Proposed answer"))
     return "Yes." if answer in passage else "No, it does not."
 
@@ -144,9 +159,36 @@ def test_retrieval_sees_through_particles():
     assert "대웅전" in Passages(document).about("불국사에서 다보탑이 선 곳은?", "절 마당")
 
 
-def test_a_tiny_real_model_is_no_judge():
-    right, total = control_scores(audit.open_model(f"hf:{SMALL_MODEL}"), ["en"])["en"]
-    assert 0 < right < total - 2
+def test_a_tiny_real_model_is_no_judge(judged):
+    found = judged(f"hf:{SMALL_MODEL}")["ungrounded-answer"]
+    assert found.status == "inconclusive" and "yes-no" in found.reason and "comparison" in found.reason
+
+
+def comparer(knows_none=True):
+    """Says yes to everything, but picks the control's answer, or else the first option that the passage has."""
+    controls = control_cases("comparison", ["en"])["en"]
+
+    def reply(prompt):
+        if not (options := shown_options(prompt)):
+            return "Yes"
+        passage = re.search("Passage: (.*)", prompt)[1]
+        wanted = [case[2] for case in controls if case[0] == passage] or re.findall(r"oak|elm", passage)
+        otherwise = max(options) if knows_none else "A"
+        return next((mark for text in wanted for mark, option in options.items() if option == text), otherwise)
+
+    return Scripted(reply)
+
+
+def test_a_model_that_always_says_yes_can_still_compare(judged):
+    report = judged(comparer())
+    assert named(report["ungrounded-answer"]) == {"none"} and named(report["supported-distractor"]) == {"two"}
+    assert [one.metrics["method"] for one in report.results] == ["comparison"] * 2
+
+
+def test_a_judge_that_never_says_none_is_not_asked_about_distractors(judged):
+    report = judged(comparer(knows_none=False))
+    assert report["supported-distractor"].status == "inconclusive" and not report["supported-distractor"].findings
+    assert any("cannot tell" in finding.message for finding in report["ungrounded-answer"].findings)
 
 
 @needs_data

@@ -70,4 +70,4 @@ def test_harness_logs_match_by_content(tmp_path):
 
 @needs_data
 def test_half_of_the_top_hundred_are_known_faults():
-    assert sum(label for *_, label in ranking(*panel(DATA), 0.2)[:100]) >= 50
+    assert sum(label for *_, label in ranking(*panel(DATA), 0)[:100]) >= 50

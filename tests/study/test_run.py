@@ -81,7 +81,7 @@ def test_template_reasoning_and_duplicates(tmp_path, profile):
 
     def script(prompt, body, _):
         first = "A" if shown_options(prompt)["A"] == records[0]["option_2"] else "B"
-        return chat_reply(first, reasoning="Let me see." if "reasoning_effort" in body else None)
+        return chat_reply(first, reasoning="Let me see." if body["reasoning_effort"] != "none" else None)
 
     with model_server(script) as (url, calls):
         assert (

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from audit._reports.markdown import escape
-from audit._reports.stored import StoredResult, StoredSettings
+from audit._reports.stored import StoredResult, StoredScores, StoredSettings
 from checks._core import Benchmark, CheckResult, count, grouped, keyed_items, letter
 
 _FROM_THE_DATA = {
@@ -86,7 +86,8 @@ def _means(result: CheckResult | StoredResult, settings: StoredSettings) -> Iter
     if check == "choices-only-shortcut" and settings.model:
         yield f"{model_name(settings.model)}, scored by {metrics['method']}, {metrics['shots']}-shot"
     elif check in ("ungrounded-answer", "supported-distractor"):
-        yield f"judged by {model_name(settings.model)}" if settings.model else "text search with no model"
+        judge = settings.model and f"judged by {model_name(settings.model)} ({metrics.get('method', 'yes-no')})"
+        yield judge or "text search with no model"
         yield count(settings.documents or 0, "document")
     elif check in ("source-leak", "corpus-overlap"):
         corpus = settings.corpus or ""
@@ -112,3 +113,26 @@ def balance_figures(benchmark: Benchmark) -> Iterator[Figure]:
         spread = " · ".join(f"{letter(place)} {times[place]:,}" for place in range(size))
         scope = f" in {escape(subset) if subset else 'all items'}" + (f", {size} options" if sizes[subset] > 1 else "")
         yield Figure("position-imbalance", scope, spread, f"{len(own):,}", _FROM_THE_DATA["position-imbalance"])
+
+
+def score_figures(report: StoredScores) -> Iterator[Figure]:
+    calls = {one.model: one for one in report.calls}
+    for (model, kind), own in grouped(report.scores, lambda entry: (entry.model, entry.kind)).items():
+        (whole,) = (entry for entry in own if entry.subset is None)
+        shares = [entry.accuracy for entry in own if entry.subset]
+        figure = f"{whole.accuracy:.1%} ({whole.interval[0]:.1%} to {whole.interval[1]:.1%})"
+        figure += f"; subsets {min(shares):.1%} to {max(shares):.1%}" if len(shares) > 1 else ""
+        # A log's name has its task and its time, and then the metric.
+        settings = dict.fromkeys(
+            one if one.endswith("-shot") else f"lm-eval {one.partition(', ')[2]}".strip()
+            for one in calls[model].settings
+        )
+        weighing = "subsets weighted by size" if kind == "choice" else "exact match"
+        method = ", ".join([" ".join([model, *calls[model].versions]), *settings, f"{weighing}; 95% interval"])
+        yield Figure(
+            "score",
+            f" on {'choice items' if kind == 'choice' else 'short answers'}",
+            figure,
+            f"{whole.items:,}",
+            escape(method),
+        )

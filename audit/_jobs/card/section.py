@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from audit._jobs.card.figures import Figure, balance_figures, figure_of, figures_in
+from audit._jobs.card.figures import Figure, balance_figures, figure_of, figures_in, score_figures
 from audit._jobs.card.text import END, START, section_span
 from audit._reports.common import severity_counts, version
 from audit._reports.markdown import escape
 from audit._reports.report import Report
-from audit._reports.stored import StoredReport, StoredSettings
+from audit._reports.stored import Stored, StoredScores, StoredSettings
 from audit._sources import SourcedBenchmark
 from checks._core import listed
 from checks._measures.promises.card_hash import is_outdated
@@ -23,7 +23,7 @@ class Evidence:
     notices: list[str] = field(default_factory=list)
 
 
-def gather_evidence(benchmark: SourcedBenchmark, reports: Sequence[StoredReport] = ()) -> Evidence:
+def gather_evidence(benchmark: SourcedBenchmark, reports: Sequence[Stored] = ()) -> Evidence:
     """From the card's own section, then from the reports."""
     card, evidence = benchmark.sources[0].card, Evidence()
     if card and (span := section_span(card.text)):
@@ -37,6 +37,9 @@ def gather_evidence(benchmark: SourcedBenchmark, reports: Sequence[StoredReport]
             )
     for report in reports:
         report.require_same_data(benchmark)
+        if isinstance(report, StoredScores):
+            evidence.figures.extend(score_figures(report))
+            continue
         found = (figure_of(result, report.settings) for result in report.results)
         measured = [figure for figure in found if figure and figure.needs_inputs]
         evidence.figures.extend(measured)

@@ -9,8 +9,9 @@ from audit._jobs.card.text import section_span, with_section
 from audit._reports.common import printable
 from audit._reports.markdown import escape
 from audit._reports.report import Report
-from audit._reports.stored import StoredReport
+from audit._reports.stored import Stored
 from audit._sources import SourcedBenchmark
+from checks._core import listed
 from checks._measures.promises.card_sizes import actual_sizes
 
 
@@ -37,6 +38,15 @@ def with_true_sizes(benchmark: SourcedBenchmark) -> str:
     return text
 
 
+def corrected_sizes(benchmark: SourcedBenchmark) -> list[str]:
+    changes = [
+        f"{claim.size:,} to {actual:,} (line {claim.location.line})"
+        for claim, actual in actual_sizes(benchmark).items()
+        if actual not in (None, claim.size)
+    ]
+    return [f"Sizes corrected in the card: {listed(changes, 8)}."] if changes else []
+
+
 def _size_table(benchmark: SourcedBenchmark) -> list[str]:
     """`card-mismatch` reads this table back, so it must name subsets as the data does, and call only sums totals."""
     places = {entry.location: (entry.subset, entry.split) for entry in benchmark.items}
@@ -57,9 +67,7 @@ def _size_table(benchmark: SourcedBenchmark) -> list[str]:
     return [*lines, ""]
 
 
-def updated_card(
-    benchmark: SourcedBenchmark, report: Report, stored: Sequence[StoredReport] = ()
-) -> tuple[str, list[str]]:
+def updated_card(benchmark: SourcedBenchmark, report: Report, stored: Sequence[Stored] = ()) -> tuple[str, list[str]]:
     """True sizes and a fresh section, with notices. The section lists the sizes, where nothing else in the card does."""
     card, sizes = benchmark.sources[0].card, []
     start, end = (card and section_span(card.text)) or (0, 0)
@@ -67,4 +75,4 @@ def updated_card(
         sizes = _size_table(benchmark)
     evidence = gather_evidence(benchmark, stored)
     section = integrity_section(report, evidence, [used.remark for used in earlier_filters(benchmark)], sizes)
-    return with_section(with_true_sizes(benchmark), section), evidence.notices
+    return with_section(with_true_sizes(benchmark), section), [*corrected_sizes(benchmark), *evidence.notices]

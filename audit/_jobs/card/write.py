@@ -9,7 +9,7 @@ from audit._engine.waivers import Accepted
 from audit._files import write_file
 from audit._jobs.card.update import card_obstacle, updated_card
 from audit._reports.report import Report
-from audit._reports.stored import StoredReport
+from audit._reports.stored import Stored
 from audit._sources.assemble import SourcedBenchmark
 from audit._sources.loading import load_sources
 from checks._core import AuditError, Finding, Inputs
@@ -37,7 +37,7 @@ def make_card(
     benchmark: SourcedBenchmark,
     inputs: Inputs,
     write: bool,
-    stored: Sequence[StoredReport],
+    stored: Sequence[Stored],
     baseline: Sequence[Accepted],
 ) -> CardResult:
     source = benchmark.sources[0]

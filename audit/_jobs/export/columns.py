@@ -62,7 +62,7 @@ def _replaced(layouts: Sequence[Layout], standard: set[str]) -> list[Column]:
 
 def _says_more(value: Any) -> bool:
     """Whether options or answers are records that also hold such a thing as a rationale or an offset."""
-    entries = value if isinstance(value, list) else []
+    entries = value if isinstance(value, list) else [value] if isinstance(value, dict) and "text" in value else []
     return any(isinstance(entry, dict) and len(entry) > 1 and set(entry) - _SAID_BY_THE_ITEM for entry in entries)
 
 

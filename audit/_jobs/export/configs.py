@@ -52,7 +52,7 @@ def export_names(benchmark: SourcedBenchmark) -> Export:
     found = benchmark.sources[0]
     own = (
         found.name.partition("@")[0].rpartition("/")[2].rpartition(":")[2]
-        if ":" in found.name
+        if ":" in found.name and not found.name.startswith("git:")
         else (
             found.entries[0].path if len(found.entries) == 1 and not found.is_folder else found.root.resolve()
         ).name.partition(".")[0]

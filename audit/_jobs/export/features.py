@@ -69,24 +69,24 @@ def class_names(feature: Any) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredColumn:
     values: list[Any]
     feature: Any
     as_json: bool = False
 
 
-def stored(values: Sequence[Any], declared: Any) -> Stored:
+def stored(values: Sequence[Any], declared: Any) -> StoredColumn:
     """The declared type, or else the inferred one, if every value reads back from it. Otherwise JSON text."""
     plain = [_plain(value) for value in values]
     if (names := class_names(declared)) and (numbers := _class_numbers(plain, names)):
-        return Stored(numbers, declared)
+        return StoredColumn(numbers, declared)
     for feature in _candidates(plain, declared):
         with suppress(*_DOES_NOT_FIT):
             kind = Features({"column": feature}).arrow_schema.field(0).type
             if "struct<>" not in str(kind) and is_same(_sorted(pa.array(plain, kind).to_pylist()), _sorted(plain)):
-                return Stored(plain, feature)
+                return StoredColumn(plain, feature)
     texts = [None if value is None else json.dumps(value, ensure_ascii=False, default=_jsonable) for value in plain]
-    return Stored(texts, Value("string"), as_json=True)
+    return StoredColumn(texts, Value("string"), as_json=True)
 
 
 def _candidates(values: list[Any], declared: Any) -> Iterator[Any]:

@@ -9,7 +9,8 @@ from audit._profile import Columns
 from audit._sources import SourcedBenchmark
 from audit._sources.layouts.contents import flat_text
 from audit._sources.layouts.find_keys import choose_encoding
-from audit._sources.layouts.keys import Keys, as_list
+from audit._sources.layouts.find_shape import KEY_LIKE
+from audit._sources.layouts.keys import INDEXES, Keys, as_list
 from audit._sources.layouts.layout import Layout
 from audit._sources.layouts.names import has_word
 from audit._sources.layouts.shapes.base import Options
@@ -23,8 +24,10 @@ _SURE = 0.9
 _ENOUGH = 10
 """So many cells do not agree with the key by chance."""
 _PER_OPTION = re.compile(r"[A-Ja-j][\W_](.+)|(.+?)[\W_]?[A-Ja-j\d]")
+_NUMBERS = re.compile(r"-?[\d.]+%?(?:[,;| ]+-?[\d.]+%?)+")
+_PICKS = re.compile(r"answer|pick|pred|guess|cho[is]|vote|annot|respons|select|human|model|rater")
 _EXPLAINS = re.compile(
-    r"expl|rational|solution|reason|analys|justif|feedback|comment|hint|why|note|\bcot\b|해설|풀이|설명|解析|解释|解説|объясн|поясн|решени"
+    r"expl|^exp$|rational|solution|reason|analys|justif|feedback|comment|hint|why|note|\bcot\b|해설|풀이|설명|解析|解释|解説|объясн|поясн|решени"
 )
 
 
@@ -36,17 +39,21 @@ class Companions:
     """Records with a member for each option column. They move too."""
     per_option: list[list[str]] = field(default_factory=list)
     """Lists, or runs of columns, that may hold something for each option. They pin their items."""
+    picks: list[Column] = field(default_factory=list)
+    """Columns that seem to name an option that need not be the key, as a reader's answer does. They pin too."""
     prose: list[Column] = field(default_factory=list)
     doubtful: list[str] = field(default_factory=list)
-    """Columns of small numbers or letters that are not the key. They are only named."""
+    """Columns of small numbers that have nothing to do with the key, by their name or their values. They are only named."""
 
     def pin(self, item: Item) -> str | None:
         """Why these columns keep an item's options where they are."""
         values = dict(item.fields)
         for names in self.per_option:
-            cells = [values.get(name) for name in names] if names[1:] else as_list(values.get(names[0])) or []
+            cells = [values.get(name) for name in names] if names[1:] else _entries(values.get(names[0]))
             if len(set(map(flat_text, cells))) > 1:
                 return f"values in {names[0]} that may follow the options' order"
+        if column := next((column for column in self.picks if flat_text(column.get(values)).strip()), None):
+            return f"a value in {column} that may name an option"
         for column in self.prose:
             if _names_by_place(flat_text(column.get(values)), item, _explains(column)):
                 return f"text in {column} that may name an option"
@@ -99,20 +106,39 @@ def _companions(layout: Layout, part: Part, items: list[Item], bookkeeping: set[
         if all(isinstance(cell, dict) and list(cell) == list(map(str, layout.shape.columns)) for cell in cells):
             found.parallel.append(str(column))
         elif (
-            not _take_as_key(found, column, layout, list(zip(cells, options, items, strict=True))) and column in content
+            not _take_as_key(found, column, layout, list(zip(cells, options, items, strict=True)), column in content)
+            and column in content
         ):
             if not column.path[1:] and _has_one_for_each(cells, items):
                 found.per_option.append([str(column)])
+            elif _PICKS.search(str(column).lower()) and _are_lists_of_marks(cells):
+                found.picks.append(column)
             found.prose.append(column)
     return found
 
 
+def _entries(cell: Any) -> list[Any]:
+    """Of a list, a record by label such as `{"A": 9}`, numbers in a row, or a mask such as `1000`."""
+    if isinstance(cell, dict):
+        return list(cell.values()) if all(KEY_LIKE.fullmatch(str(name)) for name in cell) else []
+    if isinstance(cell, str) and _NUMBERS.fullmatch(cell):
+        return re.split(r"[,;| ]+", cell)
+    return list(cell) if isinstance(cell, str) and re.fullmatch("0*10*", cell) else as_list(cell) or []
+
+
+def _are_lists_of_marks(cells: Sequence[Any]) -> bool:
+    entries = [entry for cell in cells for entry in as_list(cell) or ()]
+    return bool(entries) and all(KEY_LIKE.fullmatch(as_text(entry)) for entry in entries)
+
+
 def _has_one_for_each(cells: Sequence[Any], items: Sequence[Item]) -> bool:
-    sizes = [(len(as_list(cell) or ()), len(item.choices)) for cell, item in zip(cells, items, strict=True) if cell]
+    sizes = [(len(_entries(cell)), len(item.choices)) for cell, item in zip(cells, items, strict=True) if cell]
     return bool(sizes) and all(size == wanted for size, wanted in sizes)
 
 
-def _take_as_key(found: Companions, column: Column, layout: Layout, rows: list[tuple[Any, Options, Item]]) -> bool:
+def _take_as_key(
+    found: Companions, column: Column, layout: Layout, rows: list[tuple[Any, Options, Item]], is_content: bool
+) -> bool:
     assert layout.shape
     filled = [row for row in rows if isinstance(row[0], str | int | float) and 0 < len(as_text(row[0]).strip()) < 12]
     if 2 * len(filled) <= sum(not is_blank(row[0]) for row in rows):
@@ -122,11 +148,14 @@ def _take_as_key(found: Companions, column: Column, layout: Layout, rows: list[t
         return False
     agreeing = sum(best.keys.attempt(cell, own) == item.keys for cell, own, item in filled)
     named = any(word in str(column).lower() for word in ("answer", "label", "gold", "correct", "key"))
+    varies = len({as_text(cell) for cell, *_ in filled}) > 1
     # A column of zeros agrees with keys that are all first, and says nothing by that.
     telling = named or len({item.keys for *_, item in filled}) > 1
     if telling and agreeing >= max(_SURE * len(filled) if named else len(filled), min(_ENOUGH, len(rows))):
         found.keys.append(best.keys)
-    elif named or len({as_text(cell) for cell, *_ in filled}) > 1:
+    elif is_content and (_PICKS.search(str(column).lower()) or (varies and best.keys.encoding not in INDEXES)):
+        found.picks.append(column)
+    elif is_content and (named or varies):
         found.doubtful.append(str(column))
     return True
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from audit._jobs.flagged import rows_to_drop
-from audit._reports.stored import StoredReport, StoredResult
+from audit._reports.stored import Stored, StoredReport, StoredResult
 from audit._sources import SourcedBenchmark
 from checks._core import AuditError, Location, count, grouped
 
@@ -16,13 +16,14 @@ class Flagged:
     notes: list[str] = field(default_factory=list)
 
 
-def flagged_rows(benchmark: SourcedBenchmark, names: Sequence[str], reports: Sequence[StoredReport]) -> Flagged:
+def flagged_rows(benchmark: SourcedBenchmark, names: Sequence[str], stored: Sequence[Stored]) -> Flagged:
     """Errors and warnings drop their rows. Notes, statistics and waived findings do not."""
     wanted, found = benchmark.profile.catalog.ids(names), Flagged()
+    reports = [one for one in stored if isinstance(one, StoredReport)]
     ran = [(report, result) for report in reports for result in report.results if result.has_run]
     for name in names:
         if not any(result.check in benchmark.profile.catalog.ids([name]) for _, result in ran):
-            raise AuditError(f"{name} did not run in {reports[0].path}, so it says nothing of what to drop.")
+            raise AuditError(f"{name} did not run in {stored[0].path}, so it says nothing of what to drop.")
     for report, result in ran:
         if result.check in wanted:
             _take(benchmark, report, result, found, is_named=result.check in names)

@@ -12,6 +12,10 @@ from checks._text.normal import tidy
 _INDENTED_LINE = re.compile(r"^[ \t]+\S", re.MULTILINE)
 _DEEP_INDENT = re.compile(r"\s*?(?:\t| {4})")
 _CODE = re.compile(r"[=;{}]|\w\(|\w\[|\b(?:return|pass|yield|break)\b")
+_ABOUT_CHARACTERS = re.compile(
+    r"""[\w"')\]]\.\w+\(|\b(?:print\w*|len|repr|str|format)\(|\\[tu]\b|"""
+    r"(?i:\b(?:white ?space|spaces|indent\w*|padd\w+|unicode|пробел\w*)\b)|공백"
+)
 _OFFSET = re.compile(r"(?:start|offset|span)\w*': ['\[]*\d", re.IGNORECASE)
 _OPEN_BLOCK = re.compile(r"(?:[)\]\w]:|[{;]|\"\"\"|''')[ \t]*\r?\n\s*\Z")
 
@@ -54,6 +58,8 @@ def why_verbatim(benchmark: SourcedBenchmark, item: Item) -> str | None:
         return "options differ only in whitespace or Unicode form"
     if any(map(_edges_may_matter, texts_of(item))):
         return "their whitespace may be the indentation of code"
+    if _ABOUT_CHARACTERS.search(item.question) and any(text != tidy(text) for text in texts_of(item)):
+        return "they may ask about the very characters"
     if item.context != tidy(item.context) and _OFFSET.search(repr(dict(item.fields))):
         return "a column may count the characters of their passage"
     return "they hold rich text, such as superscripts" if item.location in rich_text(benchmark) else None

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from audit._jobs.study.instrument import Vignette
 from audit._models.backend import streamed
 from audit._responses.table import FORMAT_VERSION, ResponseRow, ResponseTable
+from checks._asking.calls import outcome_of
 from checks._asking.replies import parse_reply
 from checks._core import AuditError, Model, Prompt, Reply, digest, letter
 
@@ -46,6 +47,8 @@ class Administered:
     """Models that were asked to reason, and showed no sign of it."""
     moved: list[str]
     """Models whose earlier rows came from other weights or another server."""
+    unstoppable: list[str]
+    """Models that reasoned although they were asked not to."""
 
 
 def _calls(schedule: Schedule, model: Model) -> Iterator[_Call]:
@@ -68,7 +71,7 @@ def _calls(schedule: Schedule, model: Model) -> Iterator[_Call]:
             "run": run,
             "order": order,
             "duplicate_of": vignette.duplicate_of,
-            "model_version": identity.get("revision") or identity.get("endpoint"),
+            "served_by": identity.get("revision") or identity.get("endpoint"),
             "prompt_hash": digest(text, str(counted)),
             "schema_version": FORMAT_VERSION,
         }
@@ -78,22 +81,23 @@ def _calls(schedule: Schedule, model: Model) -> Iterator[_Call]:
 
 
 def _answered(call: _Call, reply: Reply) -> ResponseRow:
-    chosen = parse_reply(reply.text, 2, call.options)
+    chosen = None if reply.refused else parse_reply(reply.text, 2, call.options)
     return call.row | {
         "counted": None if chosen is None else int(chosen == call.counted),
         "choice": None if chosen is None else letter(chosen),
         "reply": reply.text,
         "trace": reply.trace,
+        "outcome": outcome_of(reply, chosen is not None),
+        "model_version": reply.version or call.row["served_by"],
+        "applied_temperature": None if reply.own_temperature else call.prompt.temperature,
     }
 
 
 def administer(schedule: Schedule, models: list[Model], table: ResponseTable) -> Administered:
     """Add the missing rows to the table. A failed call is no refusal, and gets no row."""
     plans = [list(_calls(schedule, model)) for model in models]
-    versions = {plan[0].row["model"]: plan[0].row["model_version"] for plan in plans if plan}
-    moved = {
-        row["model"] for row in table if row["model"] in versions and row.get("model_version") != versions[row["model"]]
-    }
+    servers = {plan[0].row["model"]: plan[0].row["served_by"] for plan in plans if plan}
+    moved = {row["model"] for row in table if _served_by(row) != servers.get(row["model"], _served_by(row))}
     _match_earlier_rows([call for plan in plans for call in plan], table)
     kept, failures = len(table), []
     for plan in plans:
@@ -107,7 +111,15 @@ def administer(schedule: Schedule, models: list[Model], table: ResponseTable) ->
                     failures.append(f"{missing[at].row['model']}: {reply.error}")
     reasoned = [row for row in table if row["reasoning"]]
     traceless = {row["model"] for row in reasoned} - {row["model"] for row in reasoned if row["trace"]}
-    return Administered(len(table) - kept, kept, failures, sorted(traceless), sorted(moved))
+    unstoppable = {row["model"] for row in table if row["trace"] and not row["reasoning"]}
+    versions = {(row["model"], row["model_version"]) for row in table if row.get("model_version") != _served_by(row)}
+    moved |= {model for model, times in Counter(model for model, _ in versions).items() if times > 1}
+    return Administered(len(table) - kept, kept, failures, sorted(traceless), sorted(moved), sorted(unstoppable))
+
+
+def _served_by(row: ResponseRow) -> str | None:
+    """A table of the first release has the weights or the address as its `model_version`."""
+    return row.get("served_by") or row.get("model_version")
 
 
 def _match_earlier_rows(calls: Sequence[_Call], table: ResponseTable) -> None:
@@ -119,4 +131,4 @@ def _match_earlier_rows(calls: Sequence[_Call], table: ResponseTable) -> None:
             )
     # A label that was corrected in the instrument needs no new call.
     for call, row in answered:
-        table.relabel(row, {name: value for name, value in call.row.items() if name != "model_version"})
+        table.relabel(row, {name: value for name, value in call.row.items() if name != "served_by"})

@@ -75,6 +75,7 @@ def yields(frame: pd.DataFrame) -> Iterator[Yield]:
             **asdict(setting),
             responses=len(own),
             valid_share=len(valid) / len(own),
+            unparsed_share=float((own["counted"].isna() & (own["outcome"] == "unparsed")).mean()),
             vignettes=len(vignettes),
             self_consistency=float(np.maximum(shares, 1 - shares).mean()) if len(shares) else None,
             icc=icc,

@@ -35,6 +35,8 @@ class Score(Setting):
 class Yield(Setting):
     responses: int
     valid_share: float
+    unparsed_share: float
+    """Replies that neither chose nor declined. Zero where the table has no `outcome` column."""
     vignettes: int
     self_consistency: float | None
     icc: float | None

@@ -95,7 +95,8 @@ def _moves(study: Study) -> Iterator[Chart]:
 def render(study: Study) -> str:
     charts = [chart for draw in (_models, _concordance, _ranks, _moves) for chart in draw(study)]
     return render_page(
-        "study.html.j2",
+        "sections.html.j2",
+        heading="Stability study",
         title="stability study",
         headline=headline(study),
         cautions=study.cautions,

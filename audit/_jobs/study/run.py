@@ -1,18 +1,17 @@
 """`benchlint study run`"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from audit._jobs.study import by_model, terminal
+from audit._jobs.study import by_model
 from audit._jobs.study.administer import Administered, Schedule, administer
 from audit._jobs.study.figures import Score, Yield
 from audit._jobs.study.sections import model_sections
-from audit._models import open_model
 from audit._reports.common import printable
+from audit._reports.sections import tables
 from audit._responses.frame import as_frame, response_tables
 from audit._responses.table import ResponseTable
-from checks._core import AuditError, Model, Progress, count
+from checks._core import Model, count
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,21 +31,18 @@ class StudyRun(Administered):
 
     @property
     def notices(self) -> list[str]:
-        return [f"{name} gave no trace in reasoning mode. It may not have such a mode." for name in self.traceless] + [
-            f"{self.out} has rows of {name} from other weights or another server, and they were kept. "
-            "If that was another model, choose another --out."
-            for name in self.moved
+        return [
+            *(f"{name} gave no trace in reasoning mode. It may not have such a mode." for name in self.traceless),
+            *(
+                f"{name} reasoned although it was asked not to, so its two modes may be one."
+                for name in self.unstoppable
+            ),
+            *(
+                f"{self.out} has rows of {name} from other weights or another server, and they were kept. "
+                "If that was another model, choose another --out."
+                for name in self.moved
+            ),
         ]
-
-
-def open_panel(models: Sequence[Model | str], base_url: str | None, progress: Progress) -> list[Model]:
-    if not models:
-        raise AuditError("a study needs at least one model.")
-    specs = list(dict.fromkeys(model for model in models if isinstance(model, str)))
-    if base_url and not any(spec.startswith("openai:") for spec in specs):
-        raise AuditError("--base-url needs --model openai:NAME.")
-    opened = [open_model(spec, base_url if spec.startswith("openai:") else None, progress) for spec in specs]
-    return [*opened, *(model for model in models if not isinstance(model, str))]
 
 
 def run_schedule(schedule: Schedule, models: list[Model], out: Path) -> StudyRun:
@@ -63,4 +59,4 @@ def run_text(run: StudyRun) -> str:
     if not run.asked + run.kept:
         return ""
     head = printable(f"{run.out}: {count(run.asked, 'new row')}, and {run.kept:,} from before.")
-    return f"{head}\n{terminal.tables(model_sections(run.axes, run.scores, run.yields))}"
+    return f"{head}\n{tables(model_sections(run.axes, run.scores, run.yields))}"

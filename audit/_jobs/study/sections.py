@@ -1,32 +1,12 @@
 """An analysis as tables, for the terminal and for HTML alike."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from audit._jobs.study.contrasts import ALPHA
 from audit._jobs.study.figures import Concordance, Contrast, LevelShift, Score, Setting, Study, Yield
+from audit._reports.sections import Section, number, span
+from checks._asking.comparing import NONE
 from checks._core import count, grouped, listed
-
-NONE = "n/a"
-
-
-class Section(NamedTuple):
-    title: str
-    heads: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    remarks: Sequence[str] = ()
-    detail: bool = False
-    """Too long for a terminal."""
-
-
-def number(value: float | None, form: str = ".2f", interval: Sequence[float] | None = None) -> str:
-    if value is None:
-        return NONE
-    return f"{value:{form}}" + (f" ({span(interval, form)})" if interval else "")
-
-
-def span(interval: Sequence[float] | None, form: str = ".2f") -> str:
-    return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else NONE
 
 
 def cell_name(entry: Concordance | LevelShift) -> str:
@@ -73,6 +53,7 @@ def model_sections(axes: Sequence[str], scores: Sequence[Score], yields: Sequenc
             "condition",
             "responses",
             "refused",
+            "unparsed",
             "self-consistent",
             "effective n",
             "picks first",
@@ -82,7 +63,8 @@ def model_sections(axes: Sequence[str], scores: Sequence[Score], yields: Sequenc
             [
                 *_setting(entry),
                 f"{entry.responses:,}",
-                number(1 - entry.valid_share, ".1%"),
+                number(abs(1 - entry.valid_share - entry.unparsed_share), ".1%"),
+                number(entry.unparsed_share, ".1%"),
                 number(entry.self_consistency, ".1%"),
                 number(entry.effective_size, ",.0f"),
                 number(entry.first_option_share, ".0%"),

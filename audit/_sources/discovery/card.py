@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from audit._sources.discovery.card_prose import is_of_other_data
 from checks._core import AuditError, Location, SizeClaim
 
 _FRONT = re.compile(r"\A\ufeff?\s*---[ \t]*\r?\n(.*?)^---[ \t]*\r?$\n?", re.DOTALL | re.MULTILINE)
@@ -86,6 +87,7 @@ def read_card(path: Path, shown: str) -> CardFile:
             (start, end),
         )
         for subset, split, start, end, table in (*sizes, *_table_sizes(text, body_start))
+        if table is None or not is_of_other_data(text, table)
     )
     return CardFile(path, text, metadata, body_start, patterns, stated)
 

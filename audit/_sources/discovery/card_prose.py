@@ -28,6 +28,26 @@ _OF_THE_WHOLE = re.compile(
 _OF_A_PART = re.compile(
     r"\b(?:each|every|per|were|was|original\w*|previous\w*|v\d|version|subset|кажд\w+)\b|각 |마다|당 ", re.IGNORECASE
 )
+_OF_ANOTHER = re.compile(r"\b(?:from|based on|than|like|unlike|derived|inspired)\b", re.IGNORECASE)
+_SOME_OF_THEM = re.compile(r",? (?:with|without|that|which|whose|of which|in which)\b")
+_NAMED_SUBJECT = re.compile(r"([^\s*]+)\**\s+(?:contains|comprises|consists of|has|holds|includes)\s+\**$")
+_ITSELF = (
+    "it",
+    "benchmark",
+    "dataset",
+    "set",
+    "collection",
+    "suite",
+    "repository",
+    "release",
+    "corpus",
+    "and",
+    "which",
+)
+_ELSEWHERE = re.compile(
+    r"change ?log|history|release notes|related|compar|original|upstream|previous|earlier|removed|dropped|excluded|\badded\b",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
 
 
@@ -38,26 +58,39 @@ def read_stamp(text: str, shown: str) -> Stamp | None:
     return None
 
 
+def is_of_other_data(text: str, at: int) -> bool:
+    """Whether a place stands under a heading such as "Original sizes" or "Removed in v2"."""
+    start = text.rfind("\n##", 0, at)
+    return start >= 0 and bool(_ELSEWHERE.search(text[start + 1 : at].partition("\n")[0]))
+
+
 def read_headlines(text: str, body_start: int, shown: str) -> Iterator[Headline]:
     """Counts that are broken down by split, and the first that the introduction gives for the whole set."""
     prose = _NOT_PROSE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
     headings = [match.start() for match in re.compile(r"^#{2,} ", re.MULTILINE).finditer(prose, body_start)]
     first_count = _COUNT.search(prose, body_start)
-    history = re.compile(r"^#+ .*(?:change ?log|history|versions|release notes)", re.IGNORECASE | re.MULTILINE).search(
-        prose
-    )
-    for match in _COUNT.finditer(prose, body_start, history.start() if history else len(prose)):
+    title = " ".join(re.findall(r"^(?:# |pretty_name:)(.*)", prose, re.MULTILINE)).lower()
+    for match in _COUNT.finditer(prose, body_start):
         before = _SENTENCE_END.split(prose[prose.rfind("\n", 0, match.start()) + 1 : match.start()])[-1]
         after = _SENTENCE_END.split(prose[match.end() : match.end() + 200].partition("\n")[0])[0]
         if before.lstrip().startswith("|") or _OF_A_PART.search(f"{before} {after[:20]}"):
+            continue
+        if is_of_other_data(prose, match.start()) or _OF_ANOTHER.search(before):
             continue
         brackets = _BRACKETS.match(prose, match.end())
         splits = _splits(brackets[1] or brackets[2] or "") if brackets else ()
         opens = first_count is not None and match.start() == first_count.start()
         is_introduction = sum(start < match.start() for start in headings) <= 1
-        if splits or (opens and is_introduction and _OF_THE_WHOLE.search(before)):
+        if splits or (opens and is_introduction and _is_of_the_whole(match, before, after, title)):
             said = prose[match.start() : brackets.end() if brackets and splits else match.end()].replace("*", "")
             yield Headline(said, _number(match[1]), splits, _place(text, match.start(), shown))
+
+
+def _is_of_the_whole(match: re.Match[str], before: str, after: str, title: str) -> bool:
+    subject = _NAMED_SUBJECT.search(before)
+    is_another_subject = subject is not None and subject[1].lower() not in _ITSELF and subject[1].lower() not in title
+    is_a_year = re.match(r"(?:19|20)\d\d \S+ \S", match[0])
+    return bool(_OF_THE_WHOLE.search(before)) and not (is_another_subject or is_a_year or _SOME_OF_THEM.match(after))
 
 
 def _splits(text: str) -> tuple[tuple[str, int], ...]:

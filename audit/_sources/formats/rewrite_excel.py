@@ -3,6 +3,7 @@
 import re
 import warnings
 import zipfile
+from bisect import bisect
 from collections.abc import Sequence
 from copy import copy
 from io import BytesIO
@@ -105,5 +106,15 @@ def _delete_lines(sheet: Any, lines: list[int]) -> None:
         if following > line + 1:
             sheet.move_range(CellRange(min_col=1, min_row=line + 1, max_col=width, max_row=following - 1), rows=-gone)
     sheet.delete_rows(last - len(lines) + 1, len(lines))
+    _shift_row_settings(sheet, lines)
     for cell in (cell for row in sheet.iter_rows(min_row=lines[0]) for cell in row if cell.hyperlink):
         cell.hyperlink.ref = cell.coordinate
+
+
+def _shift_row_settings(sheet: Any, gone: list[int]) -> None:
+    """A row's height, and whether it is hidden."""
+    settings = dict(sheet.row_dimensions)
+    sheet.row_dimensions.clear()
+    for line in settings.keys() - set(gone):
+        settings[line].index = line - bisect(gone, line)
+        sheet.row_dimensions[settings[line].index] = settings[line]

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from checks._core import SEVERITIES, AuditError, Check, Finding, Severity, count, digest, grouped, listed
+from checks._core import SEVERITIES, AuditError, Check, CheckResult, Finding, Severity, count, digest, grouped, listed
 from checks._measures.cues.options import OptionTable
 from checks._stats.arrays import Bools, Floats, Ints
+from checks._stats.clusters import design_effect, smallest_excess
 from checks._stats.shares import holm, upper_tail, wilson
 
 CUE_CHECKS = 6
@@ -35,6 +36,13 @@ class Cue:
     covers: Bools | None = None
     """The items that it was measured on, if not all."""
     design_effect: float = 1.0
+    groups: Ints | None = None
+    """Where some items are one observation, each item's group. The design effect is then worked out from the scores."""
+
+    def effect_on(self, rows: Ints) -> float:
+        if self.groups is None:
+            return self.design_effect
+        return design_effect(self.credit[rows], self.table.chance[rows], self.groups[rows])
 
 
 def picking(name: str, claim: str, hint: str, table: OptionTable, picked: Bools, covers: Bools | None = None) -> Cue:
@@ -81,7 +89,7 @@ class Effect:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson(self.accuracy, len(self.rows) / self.cue.design_effect)
+        return wilson(self.accuracy, len(self.rows) / self.cue.effect_on(self.rows))
 
     @property
     def rank(self) -> tuple[int, float]:
@@ -93,7 +101,7 @@ def _effect(cue: Cue, subset: str | None, language: str | None, rows: Ints) -> E
     telling = rows[(odds > 0) & (odds < 1)]
     p = math.inf  # Nothing to test, so no part of the error budget is spent.
     if len(telling):
-        scale = cue.design_effect
+        scale = cue.effect_on(telling)
         p = upper_tail(cue.hits[telling].sum() / scale, len(telling) / scale, float(cue.odds[telling].mean()))
     return Effect(cue, subset, language, rows, float(cue.credit[rows].mean()), float(cue.table.chance[rows].mean()), p)
 
@@ -139,6 +147,20 @@ class CueCheck(Check):
             places = grouped(sorted(related, key=lambda effect: effect.rank), lambda effect: effect.subset)
             findings += [self._finding(name, places[effect.subset], also) for effect, also in _causes(places)]
         return findings
+
+    def with_power(self, result: CheckResult, cues: Sequence[Cue]) -> CheckResult:
+        """A pass says how small an effect, over the whole set, would have been found four times in five."""
+        strata = [(cue, subset, rows) for cue in cues for subset, _, rows in _strata(cue)]
+        wholes = [(cue, rows) for cue, subset, rows in strata if subset is None]
+        if not wholes:
+            return result
+        cue, rows = max(wholes, key=lambda whole: len(whole[1]))
+        chance = float(cue.table.chance[rows].mean())
+        excess = smallest_excess(len(rows) / cue.effect_on(rows), chance, self.alpha / CUE_CHECKS / len(strata))
+        smallest = round(max(excess, self.warning_points / 100), 4) if excess < 1 - chance else None
+        said = "too few items to find any effect" if smallest is None else f"could find {100 * smallest:+.0f} points"
+        summary = f"{result.summary}; {said}" if result.status == "passed" else result.summary
+        return replace(result, summary=summary, metrics={**result.metrics, "smallest_effect": smallest})
 
     def _finding(self, family: str, effects: list[Effect], also: list[str]) -> Finding:
         worst = effects[0]

@@ -64,9 +64,8 @@ class ChoicesOnlyProbe(CueCheck):
 
         metrics = {**breakdown(table, measure), "folds": FOLDS, "kept_together": sorted(grouping)}
         summary = "{accuracy:.1%} ({interval[0]:.1%} to {interval[1]:.1%}), chance {chance:.1%}".format(**metrics)
-        return self.result(
-            int(covers.sum()), self.judge([replace(cue, design_effect=_DESIGN_EFFECT)]), summary, metrics
-        )
+        cues = [replace(cue, design_effect=_DESIGN_EFFECT)]
+        return self.with_power(self.result(int(covers.sum()), self.judge(cues), summary, metrics), cues)
 
 
 def _score(table: OptionTable, rows: list[int], scores: Floats, seed: int) -> str:

@@ -73,7 +73,9 @@ class HedgingCue(CueCheck):
             summary = "most hedged {hedged_accuracy:.1%}, no absolutes {no_absolute_accuracy:.1%}, chance {chance:.1%}".format(
                 **metrics
             )
-        return self.result(len(covered), self.judge(cues, comparison) + notes.done(), summary, metrics)
+        return self.with_power(
+            self.result(len(covered), self.judge(cues, comparison) + notes.done(), summary, metrics), cues
+        )
 
 
 def _has_lists(benchmark: Benchmark, language: str | None) -> bool:

@@ -52,4 +52,4 @@ class LengthCue(CueCheck):
             summary = "longest {longest_accuracy:.1%}, shortest {shortest_accuracy:.1%}, chance {chance:.1%}".format(
                 **keyed
             )
-        return self.result(examined, self.judge(cues, comparison), summary, metrics)
+        return self.with_power(self.result(examined, self.judge(cues, comparison), summary, metrics), cues)

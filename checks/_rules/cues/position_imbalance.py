@@ -46,7 +46,8 @@ class PositionImbalance(CueCheck):
             table = OptionTable(benchmark, [item for item in table.items if item.ordered], lambda item: item.keys)
             if not table.items:
                 return self.not_applicable("the key has a column of its own, so options have no position")
-        findings = self.judge(_cues(table))
+        cues = _cues(table)
+        findings = self.judge(cues)
         spread = self._spread(table)
         # A declared spread that is broken already says all that the statistic would.
         findings = spread + [
@@ -62,7 +63,7 @@ class PositionImbalance(CueCheck):
 
         metrics = breakdown(table, measure)
         summary = "keys " + "/".join(map(str, metrics["counts"][:6])) + ("/…" if width > 6 else "")
-        return self.result(len(table.items), findings, summary, metrics)
+        return self.with_power(self.result(len(table.items), findings, summary, metrics), cues)
 
     def _spread(self, table: OptionTable) -> list[Finding]:
         if self.max_spread is None:

@@ -64,7 +64,8 @@ class SurfaceCue(CueCheck):
         )
         best = max(metrics["accuracy"], key=metrics["accuracy"].get)
         summary = f"best cue {metrics['accuracy'][best]:.1%} ({best.partition(':')[0]}), chance {metrics['chance']:.1%}"
-        return self.result(len(table.items), self.judge(cues, lambda cue: cue.name.partition(":")[0]), summary, metrics)
+        findings = self.judge(cues, lambda cue: cue.name.partition(":")[0])
+        return self.with_power(self.result(len(table.items), findings, summary, metrics), cues)
 
 
 def _strategies(table: OptionTable) -> Iterator[tuple[str, str, str, Bools]]:

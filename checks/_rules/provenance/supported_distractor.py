@@ -1,9 +1,8 @@
 from dataclasses import dataclass, replace
 
-from checks._asking.judging import judge_items, judgeable
+from checks._asking.judging import Method, judge_items, judgeable
 from checks._core import Benchmark, Check, CheckResult, Inputs, count, quote
 from checks._measures.findings import Findings, fault_counts
-from checks._text.comparable import texts
 
 
 @dataclass(frozen=True)
@@ -18,15 +17,20 @@ class SupportedDistractor(Check):
     An item with two right answers marks a model wrong for knowing the other one.
 
     ## Limits
-    It is as good as its judge, which must first get 12 of 14 simple controls right in each language, or the check is
+    It is as good as its judge, which must first pass simple controls in each language, or the check is
     inconclusive. Each distractor costs one call. Items with options such as "all of the above" are not judged.
 
     ## Example
     "What was found in the tomb?" is keyed "a gold crown", and the report also lists the distractor "a glass cup".
+
+    ## Options
+    - `method`: `yes-no` asks about each distractor alone. `comparison` shows the distractors and "none of these" under
+      every rotation, and reports one that is nearly always picked. `auto` takes the first whose controls the judge passes.
     """
 
     id = "supported-distractor"
     family = "provenance"
+    method: Method = "auto"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if inputs.documents is None:
@@ -35,12 +39,8 @@ class SupportedDistractor(Check):
             return self.not_applicable("no keyed choice item has its document")
         if inputs.model is None:
             return self.skipped("needs --model")
-        known, findings, faulty = texts(benchmark), Findings(self.id, benchmark), set()
-        verdicts = judge_items(
-            benchmark,
-            inputs,
-            lambda item: (option for option in known[item].options if option not in known[item].keyed),
-        )
+        findings, faulty = Findings(self.id, benchmark), set()
+        verdicts = judge_items(benchmark, inputs, "distractors", self.method)
         for (item, option), (supported, passage) in verdicts.supported.items():
             if supported:
                 message = f"the judge finds that {item.document!r} supports the distractor {quote(option, 40)}: {quote(passage, 160)}"

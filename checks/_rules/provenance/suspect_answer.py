@@ -38,8 +38,7 @@ class SuspectAnswer(Check):
 
     ## What it finds
     With `--responses`: items on which one distractor leads the key by at least `margin` of the models' votes
-    (warning), most suspect first. The rank rises in a subset where models more often unite against the key than
-    split, which marks bad keys rather than hard questions.
+    (warning), the largest lead first.
 
     ## Why it matters
     A wrong key punishes exactly the models that know the answer.
@@ -53,13 +52,14 @@ class SuspectAnswer(Check):
 
     ## Options
     - `margin`: the least lead of a rival option over the key, as a share of the votes.
-    - `subset_weight`: how much the item's subset moves its rank; 0 ranks by the votes alone.
+    - `subset_weight`: how much an item's rank rises in a subset where models more often unite against the key than
+      split. It is 0, because no weight helped on subjects that it was not chosen on.
     """
 
     id = "suspect-answer"
     family = "provenance"
     margin: float = 0.5
-    subset_weight: float = 0.2
+    subset_weight: float = 0.0
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         keyed = [item for item in benchmark.items if item.keys]

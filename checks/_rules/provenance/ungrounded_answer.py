@@ -1,10 +1,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from checks._asking.judging import Verdicts, judge_items, judgeable
+from checks._asking.judging import Method, Verdicts, judge_items, judgeable
 from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, quote
 from checks._measures.findings import Findings, fault_counts
-from checks._text.comparable import texts
 from checks._text.documents import CitedDocuments
 from checks._text.mentions import mentions, plain
 from checks._text.passages import Passages
@@ -30,15 +29,20 @@ class UngroundedAnswer(Check):
 
     ## Limits
     A short answer that occurs anywhere in the document passes, even about something else; one that is paraphrased or
-    computed is reported. A judge must first get 12 of 14 simple controls right in each language, or the check is
-    inconclusive. Items with options such as "all of the above" are not judged.
+    computed is reported. A judge must first pass simple controls in each language, or the check is inconclusive.
+    Items with options such as "all of the above" are not judged.
 
     ## Example
     The key is 근정전, and the document that the item names is about 불국사.
+
+    ## Options
+    - `method`: `yes-no` asks about the key alone. `comparison` shows all options and "none of these" under every
+      rotation, and reports a key that is hardly ever picked. `auto` takes the first of these whose controls the judge passes.
     """
 
     id = "ungrounded-answer"
     family = "provenance"
+    method: Method = "auto"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if (documents := inputs.documents) is None:
@@ -48,7 +52,7 @@ class UngroundedAnswer(Check):
             return CheckResult(
                 self.id, "inconclusive", reason="no item names a document; set [columns] document in a profile"
             )
-        known, findings = texts(benchmark), Findings(self.id, benchmark)
+        findings = Findings(self.id, benchmark)
         faulty, compared = _missing(sources, documents, findings), []
         for names, items in grouped((item for item in benchmark.items if item.answers), sources.of.__getitem__).items():
             if text := plain(sources.text(names)):
@@ -61,7 +65,7 @@ class UngroundedAnswer(Check):
                     findings.add("absent", "warning", [item], message, _HINT, evidence={"passage": passage})
                     faulty.append(item)
         asks = inputs.model and judgeable(benchmark, documents)
-        verdicts = judge_items(benchmark, inputs, lambda item: known[item].keyed) if asks else Verdicts()
+        verdicts = judge_items(benchmark, inputs, "keys", self.method) if asks else Verdicts()
         for (item, answer), (supported, passage) in verdicts.supported.items():
             if not supported:
                 message = f"the judge finds no support for the key {quote(answer, 40)} in {item.document!r}: {quote(passage, 160)}"
@@ -70,9 +74,17 @@ class UngroundedAnswer(Check):
                 )
                 faulty.append(item)
         compared += dict.fromkeys(item for item, _ in verdicts.supported)
+        if verdicts.caveat:
+            findings.add("weak-judge", "note", [], verdicts.caveat, "A stronger model also finds unsupported items.")
         if rest := len(benchmark.items) - len({*compared, *faulty}):
             message = f"for {count(rest, 'item')}, only the presence of the document was checked."
-            findings.add("unjudged", "note", [], message, "Choice items are judged with --model, up to --limit.")
+            findings.add(
+                "unjudged",
+                "note",
+                [],
+                message,
+                "Choice items are judged with --model, up to --limit, where the judge is sure.",
+            )
         summary = f"{len(set(faulty)):,} ungrounded; {count(len(compared), 'answer')} compared with the text"
         metrics = {**fault_counts(benchmark.items, faulty), "compared": len(compared), **verdicts.metrics}
         result = self.result(len(benchmark.items), findings.done(), summary, metrics)

@@ -40,7 +40,8 @@ class CardMismatch(Check):
     The card is the `README.md` in or above a folder given as the only SOURCE. A table counts if its first column is headed
     `subset`, `config`, `split` or the like, perhaps after row numbers. A size with no split may be that of `test`.
     In prose, a count is read if it is broken down by split, as in "1,587 items (test 1,552 · dev 35)", or if it is the
-    first of the introduction and is said of the whole set.
+    first of the introduction and is said of the whole set. Nothing is read under a heading such as "Original sizes" or
+    "Changelog".
 
     ## Example
     The card says `num_examples: 5`, and the file has 4 rows.

@@ -42,10 +42,11 @@ class OrderDependentOption(Check):
         if not items:
             return self.not_applicable("no item has options in an order")
         findings = Findings(self.id, benchmark)
-        covered = findings.with_words(items, "all_above")
+        faulty, referring = [], references(benchmark)
+        # An option such as "A and B" is known without a word list.
+        covered = [*referring, *findings.with_words([item for item in items if item not in referring], "all_above")]
         if not covered:
             return self.skipped(findings.no_words(items))
-        faulty, referring = [], references(benchmark)
         for item in covered:
             options, found = texts(benchmark)[item].options, referring.get(item, {})
             for place in found:
