@@ -12,7 +12,7 @@ from audit._responses.table import FORMAT_VERSION, unguarded
 from audit._sources.loading import load_sources
 from audit._sources.plain_tables import PlainTable, cell, file_table, memory_table, table_files
 from audit._sources.records import Record
-from checks._core import AuditError, Outcome, Response, column_key
+from checks._core import AuditError, Outcome, Response, column_key, grouped
 from checks._text.comparable import texts
 
 _COLUMNS = ("model", "item_id", "choice")
@@ -80,8 +80,17 @@ def _from_wide_table(table: PlainTable) -> list[Response]:
     letters = {
         name: sum(bool(re.fullmatch("[A-Z]", cell(item.fields.get(name)))) for item in logged) for name in unused
     }
+    same = grouped(logged, lambda item: texts(logged)[item].content).values()
+    copies = {item: at for items in same for at, item in enumerate(items)}
     return [
-        Response(name, item.id, choice := cell(item.fields.get(name)), lettered_option(text, choice), text.content)
+        Response(
+            name,
+            item.id,
+            choice := cell(item.fields.get(name)),
+            lettered_option(text, choice),
+            text.content,
+            copy=copies[item],
+        )
         for name in unused
         if letters[name] > len(logged) / 2
         for item, text in texts(logged).items()

@@ -31,6 +31,8 @@ class Matcher:
             found = self._by_id.get(response.item_id)
         if not found or not response.model:
             return []
+        if response.copy is not None and response.copy < len(found):
+            return [found[response.copy]]
         if len(found) > 1:
             found = [item for item in found if all(getattr(item, role) == value for role, value in response.place)]
         return [item for item in found if item.id == response.item_id] or found

@@ -102,3 +102,5 @@ class Response:
     """Which of a model's evaluations it belongs to."""
     verdict: tuple[str, float] | None = None
     """The harness's own score of a written reply, with a hash of the item and key that it was scored against."""
+    copy: int | None = None
+    """Which of the items with this content it answers, from 0, where the table has a row for each."""
