@@ -110,12 +110,13 @@ def drop_flagged(table: Any, report: Report, *, checks: Names = None, severity: 
     return without_flagged(table, report, split_names(checks), severity)
 
 
-def explain(checks: Names = None) -> str:
-    """The manual pages of some checks or families, or else the list of all checks."""
+def explain(checks: Names = None, *, profile: PathLike | None = None) -> str:
+    """The manual pages of some checks or families, or else the list of all checks, with the profile's plug-ins."""
     from audit._reports import manual
 
-    pages = [manual.page(BUILT_IN.by_id[check]) for check in BUILT_IN.ids(split_names(checks))]
-    return "\n".join(pages) or manual.index(BUILT_IN)
+    catalog = BUILT_IN if profile is None else load_profile(os.fspath(profile)).catalog
+    pages = [manual.page(catalog.by_id[check]) for check in catalog.ids(split_names(checks))]
+    return "\n".join(pages) or manual.index(catalog)
 
 
 def init(source: PathLike, *, profile: PathLike | None = None) -> StarterProfile:

@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from checks._core import AuditError, Check, grouped, suggestion
+from checks._rules.answers.answer_leak import AnswerLeak
+from checks._rules.answers.equivalent_option import EquivalentOption
+from checks._rules.answers.explanation_mismatch import ExplanationMismatch
+from checks._rules.answers.unmatchable_answer import UnmatchableAnswer
 from checks._rules.cues.choices_only_probe import ChoicesOnlyProbe
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
 from checks._rules.cues.hedging_cue import HedgingCue
+from checks._rules.cues.label_imbalance import LabelImbalance
 from checks._rules.cues.length_cue import LengthCue
 from checks._rules.cues.position_imbalance import PositionImbalance
 from checks._rules.cues.surface_cue import SurfaceCue
@@ -28,18 +33,31 @@ from checks._rules.records.card_mismatch import CardMismatch
 from checks._rules.records.duplicate_id import DuplicateId
 from checks._rules.records.duplicate_option import DuplicateOption
 from checks._rules.records.invalid_record import InvalidRecord
+from checks._rules.records.missing_file import MissingFile
+from checks._rules.records.missing_options import MissingOptions
 from checks._rules.records.option_count import OptionCount
+from checks._rules.records.schema_drift import SchemaDrift
+from checks._rules.records.span_mismatch import SpanMismatch
 from checks._rules.records.unmet_expectation import UnmetExpectation
+from checks._rules.style.writing_flaw import WritingFlaw
+from checks._rules.text.broken_combination import BrokenCombination
+from checks._rules.text.broken_markup import BrokenMarkup
 from checks._rules.text.embedded_label import EmbeddedLabel
 from checks._rules.text.fragile_value import FragileValue
+from checks._rules.text.generation_residue import GenerationResidue
+from checks._rules.text.merged_options import MergedOptions
 from checks._rules.text.missing_context import MissingContext
 from checks._rules.text.order_dependent_option import OrderDependentOption
 from checks._rules.text.text_damage import TextDamage
+from checks._rules.text.truncated_text import TruncatedText
+from checks._rules.text.wrong_language import WrongLanguage
 from checks._rules.translation.misaligned_translation import MisalignedTranslation
 from checks._rules.translation.translation_mismatch import TranslationMismatch
 from checks._rules.translation.unpaired_translation import UnpairedTranslation
 from checks._rules.translation.untranslated_text import UntranslatedText
 from checks._rules.waivers.unused_waiver import UnusedWaiver
+
+PLUGIN_GROUP = "benchlint.checks"
 
 
 @dataclass(frozen=True)
@@ -64,6 +82,34 @@ class Catalog:
             found += [check.id for check in self.checks if name in (check.id, check.family)]
         return found
 
+    def with_plugins(self, names: Iterable[str]) -> "Catalog":
+        """`names` are entry points of installed packages. Each is a check, or a list of checks."""
+        checks = list(self.checks)
+        for name in dict.fromkeys(names):
+            for check in _load(name):
+                if check.id in {name for other in checks for name in (other.id, other.family)}:
+                    raise AuditError(f"the plug-in {name!r} has a check {check.id!r}, and that name is taken.")
+                checks.insert(-1, check)  # `unused-waiver` stays last.
+        return Catalog(tuple(checks))
+
+
+def _load(name: str) -> list[type[Check]]:
+    from importlib.metadata import entry_points
+
+    installed = entry_points(group=PLUGIN_GROUP)
+    if name not in installed.names:
+        raise AuditError(f"no installed package offers the plug-in {name!r}. {suggestion(name, installed.names)}")
+    try:
+        loaded = installed[name].load()
+        checks = list(loaded) if isinstance(loaded, list | tuple) else [loaded]
+        for check in checks:
+            if not (isinstance(check, type) and issubclass(check, Check) and check.id and check.family):
+                raise TypeError(f"{check!r} is no subclass of checks.Check")
+            check()
+    except (Exception, SystemExit) as error:  # Another package's code may raise anything.
+        raise AuditError(f"the plug-in {name!r} could not be loaded: {type(error).__name__}: {error}") from None
+    return checks
+
 
 _BUILT_IN_CHECKS = (
     InvalidRecord,
@@ -73,14 +119,29 @@ _BUILT_IN_CHECKS = (
     OptionCount,
     UnmetExpectation,
     CardMismatch,
+    MissingOptions,
+    SpanMismatch,
+    MissingFile,
+    SchemaDrift,
     TextDamage,
     FragileValue,
     EmbeddedLabel,
     OrderDependentOption,
     MissingContext,
+    BrokenMarkup,
+    TruncatedText,
+    MergedOptions,
+    BrokenCombination,
+    GenerationResidue,
+    WrongLanguage,
+    AnswerLeak,
+    EquivalentOption,
+    ExplanationMismatch,
+    UnmatchableAnswer,
     IncompleteDesign,
     PolarityPartition,
     PositionImbalance,
+    LabelImbalance,
     LengthCue,
     HedgingCue,
     SurfaceCue,
@@ -100,6 +161,7 @@ _BUILT_IN_CHECKS = (
     UngroundedAnswer,
     SupportedDistractor,
     SuspectAnswer,
+    WritingFlaw,
     UnusedWaiver,
 )
 BUILT_IN = Catalog(_BUILT_IN_CHECKS)

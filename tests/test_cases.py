@@ -16,13 +16,19 @@ def cases_in(folder):
     return [pytest.param(folder, case, id=case["why"]) for case in json.loads((folder / "expected.json").read_text())]
 
 
-@pytest.mark.parametrize(("folder", "case"), [*cases_in(CASES), *cases_in(CASES / "layouts")])
+@pytest.mark.parametrize(
+    ("folder", "case"), [*cases_in(CASES), *cases_in(CASES / "layouts"), *cases_in(CASES / "items")]
+)
 def test_case(folder, case):
     report = audit.run(folder / case["source"], profile=folder / case["profile"] if "profile" in case else None)
-    assert (report.exit_code, len(report.benchmark)) == (case["exit"], case["items"])
+    assert (report.exit_code, len(report.benchmark)) == (
+        case.get("exit", report.exit_code),
+        case.get("items", len(report.benchmark)),
+    )
     for check, ids in case.get("findings", {}).items():
         assert report[check].findings
         assert named(report[check]) >= set(ids)
+        assert not case.get("only") or named(report[check]) == set(ids)
     if case["source"].startswith("clean_"):
         assert {finding.severity for finding in report.findings} <= {"note"}
 

@@ -27,10 +27,11 @@ def run_checks(
         raise AuditError(f"fail_on is {fail_on!r}, but must be 'error' or 'warning'.")
     catalog, named = profile.catalog, split_names(select)
     selected, ignored = catalog.ids(named), catalog.ids(split_names(ignore))
+    usual = [kind.id for kind in catalog.checks if not kind.on_request or kind.id in profile.checks]
     checks = [
         profile.checks.get(kind.id) or kind()
         for kind in catalog.checks
-        if kind.id in (selected or catalog.by_id) and kind.id not in ignored
+        if kind.id in (selected or usual) and kind.id not in ignored
     ]
     if not checks:
         raise AuditError("every selected check is also ignored, so there is nothing to run.")

@@ -28,9 +28,10 @@ KEYS = (
     "expectations",
     "export",
     "waivers",
+    "plugins",
 )
 _BUILT_IN = Path(__file__).parent / "built_in"
-_ADDITIVE = ("waivers", "expectations")
+_ADDITIVE = ("waivers", "expectations", "plugins")
 
 
 def read_profile(name: str | Path, catalog: Catalog) -> Profile:
@@ -72,7 +73,7 @@ def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
 
 
 def _merge(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
-    """Tables merge key by key, and waivers and expectations add up. Anything else is replaced."""
+    """Tables merge key by key, and waivers, expectations and plug-ins add up. Anything else is replaced."""
     merged = {**base, **top}
     for key in base.keys() & top.keys():
         if isinstance(base[key], dict) and isinstance(top[key], dict):
@@ -86,6 +87,7 @@ def _profile(table: dict[str, Any], origin: str, catalog: Catalog) -> Profile:
     def section(name: str, kind: Any, absent: Any) -> Any:
         return validated(table[name], kind, name) if name in table else absent
 
+    catalog = catalog.with_plugins(section("plugins", tuple[str, ...], ()))
     checks, severities = {}, {}
     options_by_check = section("checks", dict[str, dict[str, Any]], {})
     refuse_unknown(options_by_check, catalog.by_id, "checks")

@@ -10,6 +10,7 @@ from checks._core import Check
 from checks._measures.cues.rule import CueCheck
 
 _RULE = "`alpha`, `error_points`, `warning_points`: a finding needs a corrected p under `alpha`, and that many points over chance."
+_NO_REPAIR = "`fix` does not repair it."
 _INTRODUCTION = """# Checks
 
 This page is generated from the checks' docstrings; `benchlint explain CHECK` prints the same text. `--select` and
@@ -18,7 +19,8 @@ This page is generated from the checks' docstrings; `benchlint explain CHECK` pr
 A statistical finding needs both significance and size. The item is the unit, and neither a copy nor a translation is a
 further item. P-values are corrected with Holm's method across subsets and features, and the six cue checks share one
 error budget. Word lists cover English, Korean and Russian; for another language, a check that needs one says that it
-was skipped.
+was skipped. Whatever `fix` does not repair, `fix --drop` can [drop](repairing.md#dropping-rows). How often each check
+is right is in [performance](performance.md#how-often-findings-are-real).
 """
 
 
@@ -30,6 +32,7 @@ def page(check: type[Check], level: int = 1) -> str:
     text = (inspect.getdoc(check) or "").replace("\n## ", f"\n{'#' * (level + 1)} ")
     if issubclass(check, CueCheck):
         text += f"\n- {_RULE}" if "# Options" in text else f"\n\n{'#' * (level + 1)} Options\n- {_RULE}"
+    text += f"\n\n{check.repair or _NO_REPAIR}"
     if defaults := [
         f"`{field.name} = {json.dumps(field.default)}`" for field in fields(check) if field.default not in (None, ())
     ]:

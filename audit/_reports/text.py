@@ -1,6 +1,7 @@
 """The terminal report: one screenful or two, however bad the data."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 
 from audit._reports.common import (
     extent,
@@ -20,7 +21,10 @@ Line = list[tuple[str, str]]
 
 MOST_LINES = 78
 _MOST_PER_CHECK = 4
+_FEWEST_FOR_FINDINGS = 9
 _MOST_FILES = 6
+_MOST_UNFOLDED = 12
+_MOST_REASONS = 5
 _WIDEST = 400
 _COLOURS = {
     "error": "red",
@@ -40,6 +44,8 @@ def render(report: Report) -> str:
 
 def lines(report: Report) -> list[Line]:
     head, foot = [*_head(report), [], *_checks(report)], list(_idle(report))
+    if len(head) > (room := MOST_LINES - len(foot) - _FEWEST_FOR_FINDINGS):
+        head[room - 1 :] = [[(f"  and {len(head) - room + 1} more lines of checks, in --report report.html", "dim")]]
     body = _findings(report, MOST_LINES - len(head) - len(foot))
     return [[(_clip(printable(text)), colour) for text, colour in line] for line in (*head, *body, *foot)]
 
@@ -82,26 +88,59 @@ def state(result: CheckResult) -> str:
 
 
 def _checks(report: Report) -> Iterator[Line]:
-    for result in report.results:
-        if result.status not in ("skipped", "not_applicable"):
-            counts = f"  [{severity_counts(result.findings)}]" if result.findings else ""
-            word = state(result)
-            yield [
-                (f"  {word:<8}", _COLOURS[word]),
-                (f"{result.check:<24}{result.summary or result.reason}", ""),
-                (counts, "dim"),
-            ]
-            if result.reason and result.summary:
-                yield [(f"{'':<34}{result.reason}", "magenta")]
+    """Where many checks ran, those that passed with nothing to say share a line for each family."""
+    ran = [result for result in report.results if result.status not in ("skipped", "not_applicable")]
+    for family, results in grouped(ran, lambda result: report.catalog.by_id[result.check].family).items():
+        quiet = [
+            result
+            for result in results
+            if len(ran) > _MOST_UNFOLDED
+            and result.status == "passed"
+            and not result.findings
+            and not report.catalog.by_id[result.check].needs_input
+        ]
+        folded = quiet if len(quiet) > 1 else []
+        for result in (result for result in results if result not in folded):
+            yield from _check(result)
+        if folded:
+            yield [(f"  {'ok':<8}", _COLOURS["ok"]), (f"{family:<24}{_folded(folded)}", "")]
+
+
+def _folded(results: list[CheckResult]) -> str:
+    effects = [result.metrics["smallest_effect"] for result in results if "smallest_effect" in result.metrics]
+    passed = f"{len(results)} checks passed"
+    if not effects:
+        return passed
+    return f"{passed}; " + (
+        f"each could find {100 * max(effects):+.0f} points"
+        if all(effects)
+        else "too few items for some to find anything"
+    )
+
+
+def _check(result: CheckResult) -> Iterator[Line]:
+    counts, word = f"  [{severity_counts(result.findings)}]" if result.findings else "", state(result)
+    yield [
+        (f"  {word:<8}", _COLOURS[word]),
+        (f"{result.check:<23} {result.summary or result.reason}", ""),
+        (counts, "dim"),
+    ]
+    if result.reason and result.summary:
+        yield [(f"{'':<34}{result.reason}", "magenta")]
 
 
 def _idle(report: Report) -> Iterator[Line]:
     for status, title in (("skipped", "Skipped"), ("not_applicable", "Not applicable")):
-        reasons = grouped(
-            (result for result in report.results if result.status == status), lambda result: result.reason
-        )
+        idle = [result for result in report.results if result.status == status]
+        reasons = grouped(idle, lambda result: result.reason)
         if reasons:
             yield from ([], [(f"{title}:", "dim")])
+        if status == "not_applicable" and len(reasons) > _MOST_REASONS:
+            yield from (
+                [(f"  {line}", "dim")]
+                for line in wrap(", ".join(one.check for one in idle), 116, break_on_hyphens=False)
+            )
+            continue
         for reason, results in reasons.items():
             yield [(f"  {', '.join(result.check for result in results)}: {reason}", "dim")]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from audit._profile import Profile
+from audit._sources.attachments import attachments
 from audit._sources.build import build_item, build_rejection
 from audit._sources.card_facts import card_facts
 from audit._sources.copies import one_copy
@@ -80,12 +81,14 @@ def assemble(outcomes: Sequence[Part | Unread], sources: Sequence[Source], profi
         if isinstance(draft.content, Content)
     }
     rejected = [build_rejection(draft, draft.content) for draft in drafts if isinstance(draft.content, BadRecordError)]
+    layouts = {item: draft.layout for draft, item in built.items()}
     benchmark = SourcedBenchmark(
         items=tuple(built[draft] for draft in drafts if draft in built),
         rejected=tuple(rejected),
         files=(*map(_source_file, parts), *_keys_files(parts)),
         unread_files=tuple(unread_files(unread)),
         unused_columns=tuple(dict.fromkeys(column for part in parts for column in unused_columns(part, profile))),
+        attachments=tuple(attachments(sources, parts, layouts)),
         name=listed([source.name for source in sources] or [part.shown for part in parts], 3),
         remarks=tuple(dict.fromkeys(remarks)),
         card=card_facts(sources, parts, repeats, profile),
@@ -96,7 +99,7 @@ def assemble(outcomes: Sequence[Part | Unread], sources: Sequence[Source], profi
         profile=profile,
         sources=tuple(sources),
         parts=tuple(parts),
-        layouts={item: draft.layout for draft, item in built.items()},
+        layouts=layouts,
         repeats={built[draft]: built[original] for draft, original in repeats.items() if draft in built},
     )
     texts.provide(benchmark, {built[draft]: draft.text for draft in drafts if draft.text})

@@ -10,7 +10,7 @@ from audit._sources.discovery.paths import language_words, path_names, read_path
 from audit._sources.layouts.decode import Draft
 from audit._sources.parts import Part, Place
 from checks._core import column_key, grouped
-from checks._text.language import UNKNOWN, language_code
+from checks._text.language import UNKNOWN, language_code, script_of
 
 
 def declared_language(name: str) -> str:
@@ -26,14 +26,14 @@ def place_parts(parts: Sequence[Part], roots: Sequence[Path]) -> None:
         path_names(part.entry.path.absolute().relative_to(root).parts, part.table.member, part.table.name)
         for part in parts
     ]
-    heard = [part.layouts[0].detected for part in parts]
+    heard = _heard(parts)
     codes = language_words(paths, heard)
     readings = [read_path(path, language, codes) for path, language in zip(paths, heard, strict=True)]
     detected = Counter(heard)
     usual = detected.most_common(1)[0][0]
     languages = [
-        declared_language(part.spec.language) if part.spec.language else reading.language or part.layouts[0].detected
-        for part, reading in zip(parts, readings, strict=True)
+        declared_language(part.spec.language) if part.spec.language else reading.language or language
+        for part, reading, language in zip(parts, readings, heard, strict=True)
     ]
     # A file of formulas has too few words to tell; among many files of one language it is in that language.
     if 4 * detected[usual] >= 3 * len(parts):
@@ -58,6 +58,18 @@ def place_parts(parts: Sequence[Part], roots: Sequence[Path]) -> None:
             languages[at],
             frozenset(fixed),
         )
+
+
+def _heard(parts: Sequence[Part]) -> list[str]:
+    """A row or two are too little to tell languages of one script apart, so such a file goes with the largest."""
+    largest = max(parts, key=lambda part: len(part.table.records)).layouts[0].detected
+    own = [part.layouts[0].detected for part in parts]
+    return [
+        largest
+        if len(part.table.records) < 3 and largest != UNKNOWN and script_of(language) == script_of(largest)
+        else language
+        for part, language in zip(parts, own, strict=True)
+    ]
 
 
 def language_of(draft: Draft, part: Part) -> str:

@@ -1,6 +1,7 @@
 """Data types, protocols, errors, and the wording that everyone uses."""
 
 from checks._core.benchmark import (
+    Attachment,
     Benchmark,
     Card,
     ColumnMapping,
@@ -29,6 +30,7 @@ from checks._core.wording import count, letter, listed, quote, split_names, sugg
 
 __all__ = [
     "SEVERITIES",
+    "Attachment",
     "AuditError",
     "Benchmark",
     "Block",

@@ -54,6 +54,15 @@ class UnusedColumn:
     column: str
 
 
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A picture or a sound that an item names."""
+
+    item: Item
+    name: str
+    exists: bool
+
+
 class ColumnMapping(TypedDict, total=False):
     """How a file was read: the column that has each role."""
 
@@ -191,6 +200,7 @@ class Benchmark:
     expectations: tuple[Expectation, ...] = ()
     unread_files: tuple[UnreadFile, ...] = ()
     unused_columns: tuple[UnusedColumn, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:

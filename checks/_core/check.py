@@ -33,6 +33,12 @@ class Check(ABC):
 
     id: ClassVar[str]
     family: ClassVar[str]
+    on_request: ClassVar[bool] = False
+    """If so, it runs only where `--select` names it or a profile has a table for it."""
+    needs_input: ClassVar[bool] = False
+    """Whether it needs a model, documents or the like. Its figure is then shown even when it passes."""
+    repair: ClassVar[str] = ""
+    """What `benchlint fix` does about it unasked, as a sentence. Empty if nothing."""
 
     @abstractmethod
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult: ...

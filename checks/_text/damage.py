@@ -26,6 +26,18 @@ _FOREIGN_RUN = re.compile("[\x80-\u04ff\u2010-\u2122]{2,}")
 _SURE_MOJIBAKE = re.compile("\ufffd|占쏙옙|‚Ä[ôòúùìî¶]|â€|вЂ|_x000[9AD]_")
 _LOST_LETTERS = re.compile(r"(?<![\w?])\?{2,} \?{2,}")
 _REPAIRED = re.compile("[\xa0-\u017f]|[\xa0-\u017fΑ-ωЀ-ӿ]{2,}|[\xa0-\u017fЀ-ӿ\u2000-\u27ff\u3000-\u9fff가-힣]+")
+_HTML = re.compile(
+    r"&(?:quot|amp|lt|gt|nbsp|apos|deg|[lr][sd]quo|[lr]aquo|[mn]dash|hellip|times|middot|plusmn|[a-z](?:acute|grave|uml)|#\d{2,5}|#x[\dA-Fa-f]{2,4});"
+    r"|<br ?/?>|</(?:p|div|span|font|li|strong|em|a)>|<(?:p|div|span|font|a) [a-z-]+=[^>]*>"
+)
+_ESCAPES = {"\t": "t", "\n": "n", "\r": "r", "\f": "f", "\b": "b", "\v": "v", "\a": "a"}
+_EATEN = re.compile(
+    "(?:\t(?:imes|heta|ext(?:bf|it)?|an|au|riangle|ilde|frac)|\n(?:eq|abla|otin)|\r(?:ight(?:arrow)?|ho|angle)|\f(?:rac|orall)"
+    "|\b(?:eta|egin|ar|inom|oxed)|\v(?:ec|arphi)|\a(?:lpha|pprox|ngle))(?![a-z])"
+)
+_LOOK_ALIKES = frozenset("aceopxyABCEHKMOPTX")
+_SUBSCRIPTED = re.compile("[A-Za-z]{1,2}([А-яЁё]{1,6})")
+_SUBSCRIPTS = frozenset("тяж арх тр упр кин пот атм общ ср макс мин нач кон вх вых полн ном эл внеш внутр".split())
 _LATIN_1 = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
 
 
@@ -50,9 +62,33 @@ def mixed_word(text: str) -> str | None:
     """A mostly Cyrillic word with a Latin letter in it."""
     if _CYRILLIC.search(text) and _MIXED_WORD.search(text):
         for word in re.findall(r"(?<!\\)\b[^\W\d_]+", text):
-            if _MIXED_WORD.search(word) and 2 * sum(map(str.isascii, word)) <= len(word):
+            if (
+                _MIXED_WORD.search(word)
+                and 2 * sum(map(str.isascii, word)) <= len(word)
+                and not _is_notation(word, text)
+            ):
                 return str(word)
     return None
+
+
+def _is_notation(word: str, text: str) -> bool:
+    """A symbol with a subscript, such as Fтяж. A slip of the keyboard gives a letter that looks Cyrillic."""
+    match = _SUBSCRIPTED.fullmatch(word)
+    is_in_formula = re.search(rf"{word} ?[=<>/*·+]|[=<>/*·+] ?{word}", text)
+    return bool(match and (word[0] not in _LOOK_ALIKES or match[1] in _SUBSCRIPTS or is_in_formula))
+
+
+def splits_a_word(text: str) -> bool:
+    """Whether an invisible character changes how a word is read, and does not merely stand beside one."""
+    return bool(
+        re.search("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\U000e0000-\U000e001f]", text)
+    ) or any(
+        re.fullmatch(
+            r"[\dA-Za-zА-яЁё가-힣]{2}", text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]
+        )
+        for match in _INVISIBLE.finditer(text)
+        if match[0] != "\xad"
+    )
 
 
 def mojibake(text: str) -> str | None:
@@ -85,11 +121,32 @@ def _recode(text: str, wrong: str, right: str) -> str:
 
 
 def unnormalised(text: str) -> str | None:
-    """What NFC would change."""
+    """What NFC would change, where that matters. It also splits ordinary letters of Bengali and Hindi, for one."""
     if unicodedata.is_normalized("NFC", text):
         return None
     if re.search("[\u1100-\u1112][\u1161-\u1175]", text):
         return "decomposed Hangul"
     if match := re.search("[\uf900-\ufaff]", text):
         return f"the compatibility Hanja U+{ord(match[0]):04X}"
-    return "characters that NFC changes"
+    split = re.findall(".[\u0300-\u036f\u3099\u309a]", text)
+    return (
+        "characters that NFC changes" if any(len(unicodedata.normalize("NFC", pair)) == 1 for pair in split) else None
+    )
+
+
+def html_residue(text: str) -> str | None:
+    match = _HTML.search(text) if "&" in text or "<" in text else None
+    return match[0] if match else None
+
+
+def eaten_escape(text: str) -> str | None:
+    """A LaTeX command whose backslash and first letter were read as one control character."""
+    match = _EATEN.search(text)
+    if match and match[0][0] in "\t\n\r":  # These also indent and end lines, so they count only inside a formula.
+        before = text[: match.start()]
+        is_in_formula = (
+            before.count("$") % 2 or before.count("\\(") > before.count("\\)") or text[match.end() :].startswith("{")
+        )
+        if not is_in_formula and not (match[0][0] == "\t" and re.search(r"[\d)] ?$", before)):
+            return None
+    return f"\\{_ESCAPES[match[0][0]]}{match[0][1:]}" if match else None

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from audit._sources import SourcedBenchmark
+from audit._sources.attachments import media_names
 from audit._sources.discovery.source import Source
 
 _LEGAL = ("LICENSE", "LICENCE", "NOTICE", "CITATION")
@@ -16,9 +16,6 @@ _LINK = re.compile(
     r"\]\(\s*<([^>\n]+)>|\]\(\s*((?:[^\s()]|\([^\s()]*\))+)|^ {0,3}\[[^\]^]+\]:\s*<?([^\s>]+)"
     r"|\b(?:src|href)\s*=\s*[\"']([^\"']+)|^(?:license_link|thumbnail):\s*[\"']?([^\s\"']+)",
     re.MULTILINE,
-)
-_MEDIA = re.compile(
-    r"[^\n\0]{1,240}\.(?:png|jpe?g|gif|webp|svg|bmp|tiff?|wav|mp3|flac|ogg|m4a|mp4|webm|pdf)", re.IGNORECASE
 )
 
 
@@ -38,7 +35,7 @@ def companion_files(benchmark: SourcedBenchmark) -> CompanionFiles:
     for link in _links(source.card.text if source.card else ""):
         _take(found, source, link, [home])
     for part in benchmark.parts:
-        for name in dict.fromkeys(name for record in part.table.records for name in _media_names(record.values)):
+        for name in dict.fromkeys(name for record in part.table.records for name in media_names(record.values)):
             _take(found, source, name, [part.entry.path.parent, source.root, home], must_exist=False)
     return found
 
@@ -48,14 +45,6 @@ def _links(card: str) -> Iterator[str]:
         link = match[match.lastindex or 0]
         if not re.match(r"[a-z][\w+.-]*:|//", link, re.IGNORECASE) and (path := unquote(urlsplit(link).path)):
             yield path
-
-
-def _media_names(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for entry in value.values() if isinstance(value, dict) else value:
-            yield from _media_names(entry)
-    elif isinstance(value, str) and "://" not in value and _MEDIA.fullmatch(value):
-        yield value
 
 
 def _take(found: CompanionFiles, source: Source, name: str, folders: list[Path], must_exist: bool = True) -> None:

@@ -15,6 +15,7 @@ from audit._sources import SourcedBenchmark
 from audit._sources.layouts.layout import Layout
 from checks._asking.rotations import ask_rotations, askable, pick_method
 from checks._core import AuditError, Item, Location, Model, grouped
+from checks._measures.cues.tasks import options_are_the_task
 from checks._measures.matching.pairing import pairing
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
 
@@ -65,7 +66,11 @@ def make_plan(benchmark: SourcedBenchmark, request: Request) -> Plan:
     record = None
     if request.model is not None:
         _require_rewritable(benchmark, [part.shown for part in benchmark.parts])
-        asked = [item for item in askable(benchmark) if item.location not in dropped]
+        asked = [
+            item
+            for item in askable(benchmark)
+            if item.location not in dropped and item not in options_are_the_task(benchmark)
+        ]
         solved, record = _shortcuts(benchmark, request.model, asked)
         dropped |= {item.location: Drop("shortcut") for item in solved}
     units = _drop_whole(units, dropped)

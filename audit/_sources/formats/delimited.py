@@ -73,8 +73,18 @@ def _quoted_rows(lines: list[str], at: int, delimiter: str) -> Iterator[_Parsed]
             # Take this line alone, with its odd quote as text, and go on with the next.
             cells = _literal(lines[at].rstrip("\r\n"), delimiter)
             fault = None if len(cells) == width else "a quote is not closed, or is not doubled inside a quoted cell."
-            yield cells, at, at + 1, fault
-            at += 1
+            stop = _end_of_spoilt_row(lines, at, delimiter, width) if fault else at + 1
+            yield cells, at, stop, fault
+            at = stop
+
+
+def _end_of_spoilt_row(lines: list[str], start: int, delimiter: str, width: int) -> int:
+    """The lines of a cell that lost its closing quote are no rows. They end where a whole row begins."""
+    for at in range(start + 1, min(start + 20, len(lines))):
+        cells = len(_literal(lines[at].rstrip("\r\n"), delimiter))
+        if cells >= width:
+            return at
+    return start + 1 if len(lines) > start + 20 else len(lines)
 
 
 def _is_spaced(lines: list[str], delimiter: str) -> bool:

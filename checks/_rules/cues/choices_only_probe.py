@@ -7,6 +7,7 @@ from checks._core import Benchmark, CheckResult, Inputs
 from checks._measures.cues.options import OptionTable, keyed_options, no_keys
 from checks._measures.cues.probe import FOLDS, assign_folds, held_out_scores
 from checks._measures.cues.rule import CueCheck, breakdown, mean, picking
+from checks._measures.cues.tasks import ONLY_OPTIONS, options_are_the_task
 from checks._stats.arrays import Floats, Ints
 from checks._stats.shares import wilson
 
@@ -29,10 +30,14 @@ class ChoicesOnlyProbe(CueCheck):
     ## Limits
     It needs 30 items, and finds only what recurs; `choices-only-shortcut` asks a real model. Items that share an
     option share a fold, unless that would put over a fifth of them in one group. The test and the interval count
-    half the items, because cross-validated predictions are not independent.
+    half the items, because cross-validated predictions are not independent. Items that share one question are left out,
+    since their options are the whole task.
 
     ## Example
     Keys tend to begin "Nothing happens" or "It depends".
+
+    ## Use instead
+    Distractors that are worded as the keys are.
     """
 
     id = "choices-only-probe"
@@ -42,6 +47,12 @@ class ChoicesOnlyProbe(CueCheck):
         table = keyed_options(benchmark)
         if not table.items:
             return self.not_applicable(no_keys(benchmark))
+        if whole_task := options_are_the_task(benchmark):
+            table = OptionTable(
+                benchmark, [item for item in table.items if item not in whole_task], lambda item: item.keys
+            )
+            if not table.items:
+                return self.not_applicable(ONLY_OPTIONS)
         scores, covers, grouping = np.zeros(len(table.options)), np.zeros(len(table.items), dtype=bool), set()
         for language in table.populations:
             rows = [row for row, item in enumerate(table.items) if language in (None, item.language)]

@@ -12,6 +12,7 @@ from checks._asking.sampling import stratified
 from checks._core import Benchmark, CheckResult, Count, Inputs, count, grouped, letter
 from checks._measures.cues.options import OptionTable, keyed_options, no_keys
 from checks._measures.cues.rule import Cue, CueCheck, breakdown, mean
+from checks._measures.cues.tasks import ONLY_OPTIONS, options_are_the_task
 from checks._measures.matching.pairing import pairing
 from checks._stats.arrays import Floats, Ints
 from checks._stats.clusters import Z80, design_effect, numbered, paired_difference, share_interval
@@ -49,6 +50,9 @@ class ChoicesOnlyShortcut(CueCheck):
     ## Example
     A model scores 61% with the question and 45% without, where chance is 25%.
 
+    ## Use instead
+    Distractors that are as plausible as the key to somebody who has not seen the question.
+
     ## Options
     - `method`: `letter` (likelihood of each letter), `text` (of each option, by character), `reply` (parse what the
       model writes), or `auto` for the best that the model offers.
@@ -57,6 +61,8 @@ class ChoicesOnlyShortcut(CueCheck):
 
     id = "choices-only-shortcut"
     family = "cues"
+    needs_input = True
+    repair = "`fix --drop-shortcuts` drops the items that the model always solves."
     method: Literal["auto", "letter", "text", "reply"] = "auto"
     shots: Count = 0
 
@@ -68,6 +74,8 @@ class ChoicesOnlyShortcut(CueCheck):
                 if keyed_options(benchmark).items
                 else no_keys(benchmark)
             )
+        if not (eligible := [item for item in eligible if item not in options_are_the_task(benchmark)]):
+            return self.not_applicable(ONLY_OPTIONS)
         if inputs.model is None:
             return self.skipped("needs --model")
         items = stratified(benchmark, eligible, inputs.limit, inputs.seed)

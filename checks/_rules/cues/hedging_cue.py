@@ -29,6 +29,9 @@ class HedgingCue(CueCheck):
 
     ## Example
     The key says "may", and every distractor "always".
+
+    ## Use instead
+    Hedges and absolutes as often in keys as in distractors.
     """
 
     id = "hedging-cue"

@@ -24,6 +24,9 @@ class LengthCue(CueCheck):
 
     ## Example
     `["probably 100, in most cases", "99", "102", "97"]`, item after item.
+
+    ## Use instead
+    Distractors as long and as detailed as the key.
     """
 
     id = "length-cue"

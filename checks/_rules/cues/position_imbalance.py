@@ -1,12 +1,13 @@
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from checks._core import Benchmark, CheckResult, Count, Finding, Inputs, Item, digest, grouped, letter
+from checks._core import Benchmark, CheckResult, Count, Finding, Inputs, Item, count, digest, grouped, letter, listed
 from checks._measures.cues.options import OptionTable, keyed_options, no_keys
-from checks._measures.cues.rule import Cue, CueCheck, breakdown, mean, picking
+from checks._measures.cues.rule import CUE_CHECKS, Cue, CueCheck, breakdown, mean, picking
 from checks._stats.arrays import Ints
 
 _HINT = "Shuffle the options, or run `benchlint fix` to rebalance them."
@@ -30,12 +31,16 @@ class PositionImbalance(CueCheck):
     ## Example
     The first option is the key in 45% of four-choice items.
 
+    ## Use instead
+    About as many keys in each position.
+
     ## Options
     - `max_spread`: the largest allowed difference between the counts of two positions.
     """
 
     id = "position-imbalance"
     family = "cues"
+    repair = "`fix` balances the keys of items whose options are free to move."
     max_spread: Count | None = None
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
@@ -53,6 +58,7 @@ class PositionImbalance(CueCheck):
         findings = spread + [
             finding for finding in findings if finding.subset not in {other.subset for other in spread}
         ]
+        findings = findings or self._never_keyed(table)
         width = int(table.counts.max())
         keyed_owner, keyed_position = table.owner[table.key], table.position[table.key]
 
@@ -64,6 +70,34 @@ class PositionImbalance(CueCheck):
         metrics = breakdown(table, measure)
         summary = "keys " + "/".join(map(str, metrics["counts"][:6])) + ("/…" if width > 6 else "")
         return self.with_power(self.result(len(table.items), findings, summary, metrics), cues)
+
+    def _never_keyed(self, table: OptionTable) -> list[Finding]:
+        """Among many options each is worth little, so a few that are never right do not show as points over chance."""
+        rows = max(table.populations.values(), key=len).tolist()
+        sizes = grouped((table.items[row] for row in rows), lambda item: len(item.choices))
+        for size, items in sorted(sizes.items()):
+            unused = [letter(place) for place, times in enumerate(_counts(items)) if not times]
+            p = CUE_CHECKS * len(sizes) * math.comb(size, len(unused)) * (1 - len(unused) / size) ** len(items)
+            if unused and p < self.alpha:
+                gain = 1 / (size - len(unused)) - 1 / size
+                message = (
+                    f"{listed(unused, 8)} {'is' if len(unused) == 1 else 'are'} never the key in {count(len(items), 'item')} with {size} options, "
+                    f"so guessing among the rest scores {1 / size + gain:.1%} (chance {1 / size:.1%}; corrected p = {p:.1g})."
+                )
+                ids, places = tuple(dict.fromkeys(item.id for item in items)), tuple(item.location for item in items)
+                return [
+                    Finding(
+                        "warning",
+                        message,
+                        _HINT,
+                        digest(self.id, "never", str(size)),
+                        None,
+                        ids,
+                        places,
+                        size=round(gain, 6),
+                    )
+                ]
+        return []
 
     def _spread(self, table: OptionTable) -> list[Finding]:
         if self.max_spread is None:

@@ -41,10 +41,14 @@ class SurfaceCue(CueCheck):
 
     ## Example
     Only the keys begin with a space.
+
+    ## Use instead
+    The same capitals, punctuation and spacing in every option.
     """
 
     id = "surface-cue"
     family = "cues"
+    repair = "`fix` trims whitespace, and repairs no other cue."
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         table = keyed_options(benchmark)

@@ -41,6 +41,9 @@ class IncompleteDesign(Check):
 
     ## Example
     Four items for 2 domains x 2 roles, of which two are (family, actor) and none is (family, adviser).
+
+    ## Use instead
+    An item in every cell, or a design that declares what was really built.
     """
 
     id = "incomplete-design"

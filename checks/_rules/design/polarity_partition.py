@@ -24,6 +24,9 @@ class PolarityPartition(Check):
 
     ## Example
     `counted_option` is a table by facet, and one facet is missing from it.
+
+    ## Use instead
+    A table that gives every facet its pole.
     """
 
     id = "polarity-partition"

@@ -1,3 +1,4 @@
+import re
 from dataclasses import dataclass
 
 from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, listed, quote
@@ -13,7 +14,8 @@ class ConflictingAnswer(Check):
 
     ## What it finds
     Items with the same passage, question and options, in any order, whose keyed text differs (error). Short-answer
-    items conflict when they accept no answer in common. Copies that differ in spacing as well are a warning, since
+    items conflict when they accept no answer in common, with or without a gloss in brackets.
+    Copies that differ in spacing as well are a warning, since
     spacing can matter, as in code.
 
     ## Why it matters
@@ -24,6 +26,9 @@ class ConflictingAnswer(Check):
 
     ## Example
     Options were shuffled in a copy, and its key was left as it was.
+
+    ## Use instead
+    One copy, with the right key.
     """
 
     id = "conflicting-answer"
@@ -38,7 +43,7 @@ class ConflictingAnswer(Check):
         for group in copies(benchmark):
             keyed = [item for item in group if known[item].keyed]
             answers = {known[item].keyed for item in keyed}
-            if len(answers) > 1 and (keyed[0].choices or not set.intersection(*map(set, answers))):
+            if len(answers) > 1 and (keyed[0].choices or not set.intersection(*map(_without_glosses, answers))):
                 conflicts.append(keyed)
         groups = across_languages(benchmark, conflicts)
         for group in groups:
@@ -53,6 +58,14 @@ class ConflictingAnswer(Check):
         return self.result(
             examined, findings.done(fold_above=500), count(len(groups), "conflict"), group_metrics(benchmark, groups)
         )
+
+
+def _without_glosses(answers: tuple[str, ...]) -> set[str]:
+    """`근정전(勤政殿)` is `근정전`, and is `勤政殿`. But `f(2)` is not `f(3)`."""
+    glossed = filter(
+        None, (re.fullmatch(r"(.*[^\W\d]{2}) ?\(([^()]*[^\W\d]{2}[^()]*)\)", answer) for answer in answers)
+    )
+    return {*answers, *(part for match in glossed for part in match.groups())}
 
 
 def _apart(keys: set[str]) -> list[str]:

@@ -23,10 +23,14 @@ class DuplicateItem(Check):
 
     ## Example
     One question under both `clinical_knowledge` and `college_medicine`.
+
+    ## Use instead
+    One copy.
     """
 
     id = "duplicate-item"
     family = "duplicates"
+    repair = "`fix` drops copies that are equal in every column."
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         known, findings = texts(benchmark), Findings(self.id, benchmark)

@@ -37,6 +37,9 @@ class NearDuplicate(Check):
     ## Example
     One question and key with two sets of distractors.
 
+    ## Use instead
+    One of the two, or a waiver that says why both are needed.
+
     ## Options
     - `threshold`: the similarity, from 70 to 100, at which two texts are near.
     """

@@ -32,12 +32,16 @@ class SemanticDuplicate(Check):
     ## Example
     "What is pottery fired in?" and "Which device bakes clay pots?", both keyed "a kiln".
 
+    ## Use instead
+    One of the two, or a question about another fact.
+
     ## Options
     - `threshold`: the least cosine between questions, between keyed texts and between passages.
     """
 
     id = "semantic-duplicate"
     family = "duplicates"
+    needs_input = True
     threshold: float = 0.88
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:

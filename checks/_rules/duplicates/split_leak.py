@@ -24,10 +24,14 @@ class SplitLeak(Check):
 
     ## Example
     One of the five `dev` items is also in `test`.
+
+    ## Use instead
+    The item in the test split alone, and another example in its place.
     """
 
     id = "split-leak"
     family = "duplicates"
+    repair = "`fix` drops dev copies that are equal in every column."
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if len({item.split for item in benchmark.items}) < 2:

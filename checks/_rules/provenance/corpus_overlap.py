@@ -25,10 +25,14 @@ class CorpusOverlap(Check):
 
     ## Example
     A quiz page in the corpus has the question in capitals, with its options numbered ① to ④.
+
+    ## Use instead
+    A new item, or a corpus without it.
     """
 
     id = "corpus-overlap"
     family = "provenance"
+    needs_input = True
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if inputs.corpus is None:

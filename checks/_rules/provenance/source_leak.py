@@ -28,12 +28,16 @@ class SourceLeak(Check):
     ## Example
     An excavation report was held out under one id, and crawled from the web under another.
 
+    ## Use instead
+    Items from documents that the corpus lacks, or a corpus without the document.
+
     ## Options
     - `error_share`, `warning_share`: the share of a document that must be found. A warning also needs two stretches.
     """
 
     id = "source-leak"
     family = "provenance"
+    needs_input = True
     error_share: float = 0.5
     warning_share: float = 0.1
 

@@ -23,6 +23,9 @@ class SupportedDistractor(Check):
     ## Example
     "What was found in the tomb?" is keyed "a gold crown", and the report also lists the distractor "a glass cup".
 
+    ## Use instead
+    A distractor that the report does not list.
+
     ## Options
     - `method`: `yes-no` asks about each distractor alone. `comparison` shows the distractors and "none of these" under
       every rotation, and reports one that is nearly always picked. `auto` takes the first whose controls the judge passes.
@@ -30,6 +33,7 @@ class SupportedDistractor(Check):
 
     id = "supported-distractor"
     family = "provenance"
+    needs_input = True
     method: Method = "auto"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:

@@ -50,6 +50,9 @@ class SuspectAnswer(Check):
     ## Example
     Fourteen of fourteen models choose C, and the key is A.
 
+    ## Use instead
+    The key C, if a source bears the models out.
+
     ## Options
     - `margin`: the least lead of a rival option over the key, as a share of the votes.
     - `subset_weight`: how much an item's rank rises in a subset where models more often unite against the key than
@@ -58,6 +61,7 @@ class SuspectAnswer(Check):
 
     id = "suspect-answer"
     family = "provenance"
+    needs_input = True
     margin: float = 0.5
     subset_weight: float = 0.0
 

@@ -35,6 +35,9 @@ class UngroundedAnswer(Check):
     ## Example
     The key is 근정전, and the document that the item names is about 불국사.
 
+    ## Use instead
+    The id of the document that says 근정전, or a question about 불국사.
+
     ## Options
     - `method`: `yes-no` asks about the key alone. `comparison` shows all options and "none of these" under every
       rotation, and reports a key that is hardly ever picked. `auto` takes the first of these whose controls the judge passes.
@@ -42,6 +45,7 @@ class UngroundedAnswer(Check):
 
     id = "ungrounded-answer"
     family = "provenance"
+    needs_input = True
     method: Method = "auto"
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:

@@ -22,6 +22,9 @@ class AnswerBase(Check):
 
     ## Example
     Keys run from 1 to 4 on four options, and the profile says `answer_base = 0`.
+
+    ## Use instead
+    `answer_base = 1` under `[columns]` in a profile, or keys that count from 0.
     """
 
     id = "answer-base"

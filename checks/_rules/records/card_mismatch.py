@@ -45,10 +45,14 @@ class CardMismatch(Check):
 
     ## Example
     The card says `num_examples: 5`, and the file has 4 rows.
+
+    ## Use instead
+    `num_examples: 4`, which `benchlint card --write` puts there.
     """
 
     id = "card-mismatch"
     family = "records"
+    repair = "`fix` corrects sizes and the integrity section, and leaves prose."
 
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         card = benchmark.card

@@ -9,7 +9,8 @@ class DuplicateId(Check):
     """One id on several items.
 
     ## What it finds
-    An id that repeats within a file and language (error), or across files in one language (warning).
+    An id that repeats within a file and language (error), or across files in one language (warning). Numbers that
+    start again in each subset or split are a note.
 
     ## Why it matters
     Results joined on the id land on the wrong item.
@@ -19,6 +20,9 @@ class DuplicateId(Check):
 
     ## Example
     Two rows of `test.jsonl` with `"id": "q7"`.
+
+    ## Use instead
+    `"id": "q7"` and `"id": "q8"`.
     """
 
     id = "duplicate-id"
@@ -31,7 +35,7 @@ class DuplicateId(Check):
         if not items:
             return self.not_applicable("the items have no id column")
         findings = Findings(self.id, benchmark)
-        repeated = _repeated(items)
+        repeated, restarting = _repeated(items), 0
         for group in repeated:
             name, files = group[0].id, grouped(group, lambda item: item.location.file)
             for twins in files.values():
@@ -41,7 +45,13 @@ class DuplicateId(Check):
             if len(files) > 1:
                 message = f"id {name!r} recurs in {listed([file.rsplit('/', 1)[-1] for file in files], 3)}."
                 hint = "Prefix ids with their subset and split, so that results can be joined on them."
-                findings.add("across-files", "warning", group, message, hint, about=name)
+                if name.isdecimal() and len({(item.subset, item.split) for item in group}) == len(files):
+                    restarting += 1
+                else:
+                    findings.add("across-files", "warning", group, message, hint, about=name)
+        if restarting:
+            message = f"the ids are numbers that start again in each subset or split; {restarting:,} recur."
+            findings.add("restarting", "note", [], message, "Join results on subset and split too.")
         metrics = {
             "repeated": len(repeated),
             "subsets": by_subset(items, lambda part: {"repeated": len(_repeated(part))}),

@@ -22,6 +22,9 @@ class DuplicateOption(Check):
 
     ## Example
     `["6", "8", "6", "4"]` keyed at the first `6`.
+
+    ## Use instead
+    `["6", "8", "2", "4"]`
     """
 
     id = "duplicate-option"

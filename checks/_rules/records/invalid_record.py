@@ -21,6 +21,9 @@ class InvalidRecord(Check):
 
     ## Example
     `{"choices": ["oak", "elm"], "answer": 2}` in a file whose other keys count from 0.
+
+    ## Use instead
+    The row with all its cells, and a key that names one of its options.
     """
 
     id = "invalid-record"

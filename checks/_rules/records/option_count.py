@@ -24,6 +24,9 @@ class OptionCount(Check):
     ## Example
     Three options in a four-choice benchmark.
 
+    ## Use instead
+    As many options as the subset's other items have.
+
     ## Options
     - `expected`: the number of options that every item must have.
     """

@@ -23,6 +23,9 @@ class UnmetExpectation(Check):
 
     ## Example
     A row with no `source_doc_id`, under the `heritage-ko-bench` profile.
+
+    ## Use instead
+    A value that meets the expectation, or an expectation that says what is really meant.
     """
 
     id = "unmet-expectation"

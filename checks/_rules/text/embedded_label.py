@@ -9,6 +9,11 @@ from checks._text.normal import tidy
 
 _UNMISTAKABLE = re.compile(r"[①-⑮]|\(?[A-J]\)\s")
 """Forms that are labels even alone. `B. subtilis` is not."""
+_NAME = re.compile(r"(?:[A-ZА-ЯЁ]\. ?)+[A-ZА-ЯЁ][\w'’-]+")
+_ASKS_WHO = re.compile(
+    r"\b(?:who|whom|whose|author|writer|scientist|poet|painter|composer|founder|inventor|person|name|кто|кем|кому|чь\w+|автор\w*|уч[её]н\w+)\b|누구|인물|학자|저자|사람",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -17,7 +22,7 @@ class EmbeddedLabel(Check):
 
     ## What it finds
     Labels such as `(A)` or `①` that do not match their options' places, or that skip one, as `A. B. C. E.` do (error).
-    Labels on only some options of an item, in mixed styles, or on only a few items of a file (warning).
+    Labels on only some options of an item, in mixed styles, or on only some items of a file (warning).
 
     ## Why it matters
     A harness adds labels of its own, so the model sees `A. ② …` and two answers are right.
@@ -28,6 +33,9 @@ class EmbeddedLabel(Check):
 
     ## Example
     `["② 베틀", "① 가마", "③ 쟁기", "④ 맷돌"]`.
+
+    ## Use instead
+    `["베틀", "가마", "쟁기", "맷돌"]`
     """
 
     id = "embedded-label"
@@ -85,7 +93,14 @@ class EmbeddedLabel(Check):
                 findings.add("gap", "error", [item], message, "Restore the missing option, or mend the labels.")
         for part in grouped(items, lambda item: item.location.file).values() if orderly else ():
             labelled = [item for item in part if item in orderly]
-            if 0 < len(labelled) < len(part) / 2:
+            bare = [item for item in part if item not in orderly and not any(map(label_of, item.choices))]
+            if labelled and bare and len(labelled) >= len(part) / 2:
+                faulty += bare
+                message = (
+                    f"{len(bare):,} of the file's {len(part):,} items lack the labels that the others' options carry."
+                )
+                findings.add("most", "warning", bare, message, hint)
+            elif 0 < len(labelled) < len(part) / 2:
                 faulty += labelled
                 findings.add(
                     "few",
@@ -101,7 +116,7 @@ class EmbeddedLabel(Check):
 
 def _labels(item: Item) -> dict[int, Label]:
     options = [choice.strip() for choice in item.choices]
-    if not any(map(label_of, options)):
+    if not any(map(label_of, options)) or _are_people(item, options):
         return {}
     options = list(map(tidy, options))
     found = {place: label for place, label in enumerate(option_labels(options)) if label}
@@ -113,6 +128,12 @@ def _labels(item: Item) -> dict[int, Label]:
         }
         found = {} if any(map(refers, sure.values())) else sure
     return {} if _defined(item, found.values()) else found
+
+
+def _are_people(item: Item, options: list[str]) -> bool:
+    """Initials, where the question asks for a person and the letters are not simply in order."""
+    is_in_order = all((label := label_of(option)) and label.place == place for place, option in enumerate(options))
+    return not is_in_order and all(map(_NAME.fullmatch, options)) and bool(_ASKS_WHO.search(item.question))
 
 
 def _defined(item: Item, labels: Iterable[Label]) -> bool:

@@ -30,6 +30,9 @@ class FragileValue(Check):
 
     ## Example
     "How many wheels has a sledge?" with the option `None`.
+
+    ## Use instead
+    Words that no reader takes for a gap, such as `No wheels`, or a format with types, such as JSON Lines.
     """
 
     id = "fragile-value"

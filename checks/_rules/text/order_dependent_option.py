@@ -32,6 +32,9 @@ class OrderDependentOption(Check):
 
     ## Example
     `["All of the above", "thatch", "slate", "tile"]`.
+
+    ## Use instead
+    The option in its place after those that it speaks of, or spelt out.
     """
 
     id = "order-dependent-option"

@@ -32,6 +32,9 @@ class MisalignedTranslation(Check):
     ## Example
     A Russian row was deleted, and the ids were filled down over the rest.
 
+    ## Use instead
+    Each translation under its source's id.
+
     ## Options
     - `row_margin`: how much higher the cosine with another partner must be, on both sides.
     - `option_margin`: how much the summed cosines must gain from reordering the options.
@@ -39,6 +42,7 @@ class MisalignedTranslation(Check):
 
     id = "misaligned-translation"
     family = "translation"
+    needs_input = True
     row_margin: float = 0.13
     option_margin: float = 0.16
 

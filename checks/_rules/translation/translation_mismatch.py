@@ -22,6 +22,7 @@ from checks._measures.matching.pairing import pairing
 from checks._text.comparable import texts
 from checks._text.language import base_language
 from checks._text.numbers import has_digit, numbers, unmatched
+from checks._text.units import are_converted
 from checks._text.words import LANGUAGES
 
 _IN_NAME = re.compile(r"(?<=[A-Z])\d(?![\d.,]?\d)|\b\d(?=D\b)")
@@ -43,11 +44,14 @@ class TranslationMismatch(Check):
     ## Limits
     Numbers are compared option by option, allowing for separators, Roman numerals, number words in English, Korean
     and Russian, and 천, 만 and 억. In any other language a number that is merely absent may be spelt out, and passes.
-    Converted units are reported. A `shared` field whose labels are translated throughout must be translated the same
+    Imperial measures may be converted to metric ones. A `shared` field whose labels are translated throughout must be translated the same
     way each time. Meaning is not compared; see `misaligned-translation`.
 
     ## Example
     The key is `1,500 m` in English and `150 м` in Russian.
+
+    ## Use instead
+    `1,500 m` and `1500 м`.
     """
 
     id = "translation-mismatch"
@@ -138,7 +142,7 @@ def _numbers(first: str, first_language: str, second: str, second_language: str)
         same = set(map(_digits, lost)) & set(map(_digits, gained))
         lost, gained = ([figure for figure in side if _digits(figure) not in same] for side in (lost, gained))
     if lost and gained:
-        return lost, gained
+        return None if are_converted(first, lost, gained) or are_converted(second, gained, lost) else (lost, gained)
     alone, text, language = (lost, first, second_language) if lost else (gained, second, first_language)
     # A digit in a name such as CO2 or 3D goes when the name is spelt out.
     if language in LANGUAGES and set(alone) - set(_IN_NAME.findall(text)):

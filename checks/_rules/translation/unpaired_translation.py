@@ -22,6 +22,9 @@ class UnpairedTranslation(Check):
 
     ## Example
     `q4` is in `en.jsonl` and not in `ru.jsonl`.
+
+    ## Use instead
+    The item in every language, under one id.
     """
 
     id = "unpaired-translation"

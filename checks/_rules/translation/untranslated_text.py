@@ -59,6 +59,9 @@ class UntranslatedText(Check):
 
     ## Example
     A Korean row whose last two options are `a bellows` and `a ladle`.
+
+    ## Use instead
+    The text in its own language.
     """
 
     id = "untranslated-text"

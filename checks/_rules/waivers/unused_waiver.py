@@ -19,6 +19,9 @@ class UnusedWaiver(Check):
 
     ## Example
     A duplicate was waived, and later one copy was removed.
+
+    ## Use instead
+    The profile without that waiver.
     """
 
     id = "unused-waiver"

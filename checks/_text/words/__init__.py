@@ -58,3 +58,23 @@ def expression(entry: str) -> str:
     if len(entry) > 2 and entry[0] == entry[-1] == "/":
         return f"(?:{entry[1:-1]})"
     return re.escape(entry.casefold()).replace(r"\*", r"\w*").replace(r"\ ", r"\s+")
+
+
+@cache
+def _in_any_language(name: str, ascii: bool) -> tuple[re.Pattern[str], ...]:
+    lists = ((code, tuple(built_in(code).get(name, ()))) for code in (("en",) if ascii else LANGUAGES))
+    return tuple(pattern for code, entries in lists if (pattern := compiled(code, entries)))
+
+
+def find_words(name: str, folded: str) -> re.Match[str] | None:
+    """The first match of a built-in list, in whichever language. `folded` is in lower case."""
+    for pattern in _in_any_language(name, folded.isascii()):
+        if match := pattern.search(folded):
+            return match
+    return None
+
+
+@cache
+def either(name: str) -> str:
+    """A built-in list in all its languages, as a part of a larger expression."""
+    return f"(?:{'|'.join(expression(entry) for code in LANGUAGES for entry in built_in(code).get(name, ()))})"

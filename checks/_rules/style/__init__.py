@@ -1,0 +1,1 @@
+"""Checks of how items are written, which run on request."""
