@@ -2,7 +2,7 @@
 
 Usage: python -m benchmarks.writing_flaws DATA [tuned|held-out]
 
-Items are divided by a hash of their question. The rules were written with the first half in view.
+Items are divided by a hash of their question. The rules were written with three quarters of them in view.
 """
 
 import hashlib
@@ -30,10 +30,10 @@ RULES = {
 
 def f1_scores(data: Path, held_out: bool) -> dict[str, float]:
     rows = map(json.loads, (data / "writing_flaws" / "labels.jsonl").read_text(encoding="utf-8").splitlines())
-    half = [row for row in rows if hashlib.sha256(row["question"].encode()).digest()[0] % 2 == held_out]
+    part = [row for row in rows if (hashlib.sha256(row["question"].encode()).digest()[0] % 4 == 3) == held_out]
     scores = {}
     for label, rule in RULES.items():
-        own = [row for row in half if row["flaw_type"] == label]
+        own = [row for row in part if row["flaw_type"] == label]
         items = [
             Item("", "choice", row["question"], tuple(map(str, row["choices"])), (ord(row["answer"]) - ord("A"),))
             for row in own

@@ -23,7 +23,7 @@ def swallowed_rows(rows: Sequence[Row], lines: Sequence[str], split: Callable[[s
     tests = [_like(column) for column in zip(*whole, strict=True)]
     for row, end in joined:
         pieces = [split(line.rstrip("\r\n")) for line in lines[row.line - 1 : end - 1] if line.strip()]
-        fitting = [cells for cells in pieces if len(cells) == width]
+        fitting = [cells for cells in pieces if len(cells) == width and cells[0] != '"']
         if width < 2 or len(fitting) < max(2, _MOST_LINES * len(pieces)) or len(pieces[0]) != width:
             continue
         usual = [cells for cells in fitting if all(fits(cell) for fits, cell in zip(tests, cells, strict=False))]

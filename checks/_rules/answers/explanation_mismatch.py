@@ -16,7 +16,7 @@ _EXPLAINS = re.compile(
 )
 _NOUN = r"(?:option|choice|вариант|보기)"
 _CUE = re.compile(
-    rf"(?<![^\W_]){either('answer_cue')}[*\s]*(?:[:：=—–-]|is\b|это\b|(?<=[은는]))(?:\s*(?:therefore|thus|{_NOUN}))*[\s:*]*|\\boxed\{{|^#### ",
+    rf"(?<![^\W_]){either('answer_cue')}[*\s]*(?:[:：=—–-]|is\b|это\b|(?<=[은는])|(?-i:(?<= )(?=[A-E]\W*\Z)))(?:\s*(?:therefore|thus|{_NOUN}))*[\s:*]*|\\boxed\{{|^#### ",
     re.IGNORECASE | re.MULTILINE,
 )
 _MARK = r"(?P<mark>[A-JА-Д](?![\w'’-]|\.\w| [^\W\d_]*[a-zа-я])|[A-J](?=[가-힣]| (?:because|since|as)\b)|[B-H](?= )|(?<=[(\[\'])[a-eа-д](?=[)\]\'])|[①-⑩]|[1-5](?=번))"
@@ -58,7 +58,7 @@ class ExplanationMismatch(ItemCheck):
     def faults(self, item: Item, benchmark: Benchmark) -> Iterator[Fault]:
         explanation, text = _explanation(item), texts(benchmark)[item]
         conclusions = sorted(_conclusions(explanation, item, text), key=lambda found: found[0])
-        if not conclusions or conclusions[-1][1] is None:
+        if not conclusions or conclusions[-1][1] is None or explanation.count("\\boxed") > 1:
             return
         start, said = conclusions[-1]
         sentence = _SENTENCE_END.split(explanation[start:])[0].strip()

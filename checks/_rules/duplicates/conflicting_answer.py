@@ -43,7 +43,7 @@ class ConflictingAnswer(Check):
         for group in copies(benchmark):
             keyed = [item for item in group if known[item].keyed]
             answers = {known[item].keyed for item in keyed}
-            if len(answers) > 1 and (keyed[0].choices or not set.intersection(*map(_without_glosses, answers))):
+            if len(answers) > 1 and (keyed[0].choices or not _can_agree(answers, keyed[0])):
                 conflicts.append(keyed)
         groups = across_languages(benchmark, conflicts)
         for group in groups:
@@ -58,6 +58,13 @@ class ConflictingAnswer(Check):
         return self.result(
             examined, findings.done(fold_above=500), count(len(groups), "conflict"), group_metrics(benchmark, groups)
         )
+
+
+def _can_agree(answers: set[tuple[str, ...]], item: Item) -> bool:
+    """Spans of a passage agree if one lies within the others."""
+    shortest = min((answer for own in answers for answer in own), key=len)
+    spans = [[answer for answer in own if shortest in answer and answer in item.context] for own in answers]
+    return bool(set.intersection(*map(_without_glosses, answers))) or (len(shortest) > 3 and all(spans))
 
 
 def _without_glosses(answers: tuple[str, ...]) -> set[str]:

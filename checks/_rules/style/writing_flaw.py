@@ -13,14 +13,15 @@ _NONE = re.compile(
     r"^(?:none|neither)\b(?:\W*$| of | (?:is|are) )|없[음다]$|아니다$|^(?:ни один|ни одно|ничего|нет (?:правильного|верного))"
 )
 _ALL = re.compile(
-    r"^(?:all|both|either|any)\b(?:\W*$| (?:of )?(?:the )?(?:above|these|them|answers|options|choices|three|are)\b)"
+    r"^(?:all\W*$|(?:all|both|either|any) (?:of )?(?:the )?(?:(?:\w+ )?above|these|them|answers|options|choices|three|are)\b)"
     r"|^[a-e](?:(?:, ?|,? and )[a-e]){2,}(?: are correct)?\W*$|모두(?: 정답| 옳다| 맞다|\W*$)|^вс[её] (?:выше|перечисл|вариант|ответ)"
 )
 _BLANK = re.compile(r"_{2,}|(?<![\w$}])_(?![\w{])|\(\s+\)|\[blank\]|□")
 _NUMBER = re.compile(r"(?<![\w.])[-−]?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:/\d+)?")
 _WORD = re.compile(r"[a-zа-яё]{3,}|[가-힣]{2,}")
 _STOP = re.compile(either("stop"))
-_LONG_KEY = 1.3
+_LONG_KEY = 1.5
+_SHORT_PART = 6
 Found = tuple[str, str] | None
 """What is wrong, and the stretch that shows it."""
 
@@ -46,25 +47,38 @@ def _blank(text: Text) -> Found:
 
 
 def _negative_stem(text: Text) -> Found:
-    asked = re.split(r"(?<=[.?!])\s+", text.question.strip())[-1]
-    match = find_words("negating", re.sub(r"true or false|at least|whether or not", "", asked.lower()))
-    return (f"the question is negative: {quote(match[0])}", match[0]) if match else None
+    """A negative counts where it turns what is asked, and not in a clause that only sets the scene."""
+    asked = re.split(r"(?<=[.?!])\s+", text.question.strip())[-1].lower()
+    asked = re.sub(r"true or false|at least|whether or not|[\"“][^\"”]*[\"”]", "", asked)
+    main_clause = re.split(
+        r"\b(?:because|given that|if|but)\b", asked[max(asked.rfind("which"), asked.rfind("what"), 0) :]
+    )[0]
+    match = find_words("negating", main_clause)
+    return (
+        (f"the question is negative: {quote(match[0])}", match[0])
+        if match and not main_clause.startswith("why")
+        else None
+    )
 
 
 def _long_key(text: Text) -> Found:
     key, others = text.keyed[0], [len(option) for option in text.options if option not in text.keyed]
-    if others and len(key) > max(others) and len(key) > _LONG_KEY * mean(others) and len(key.split()) > 2:
+    if others and len(key) > max(others) and len(key) > _LONG_KEY * mean(others):
         return f"the key has {len(key)} characters, and the distractors {mean(others):.0f} on average", key
     return None
 
 
 def _absolute(text: Text) -> Found:
+    """In a distractor, and not in the key, where it would give nothing away."""
+
     def find(option: str) -> re.Match[str] | None:
         if _NONE.search(option) or _ALL.search(option) or combination(option.upper()):
             return None
         return find_words("absolutes", option) or find_words("sweeping", option)
 
-    return _option_with(text, find, "has an absolute term")
+    in_the_key = find(text.keyed[0].lower())
+    is_everywhere = all(find(option.lower()) for option in text.options)
+    return None if in_the_key and is_everywhere else _option_with(text, find, "has an absolute term")
 
 
 def _vague(text: Text) -> Found:
@@ -90,10 +104,12 @@ def _amount(number: str) -> float:
 
 
 def _combination(text: Text) -> Found:
-    combining = sum(len(combination(option) or ()) > 1 for option in text.options)
-    parts = [{part.strip() for part in re.split(r"[,;]| and ", option.lower())} for option in text.options]
-    overlapping = sum(len(own) > 1 and any(own & other for other in parts if other is not own) for own in parts)
-    return ("the options combine the same few parts", "") if combining > 1 or overlapping > 2 else None
+    marks = [len(combination(option) or ()) for option in text.options if not _NUMBER.fullmatch(option)]
+    parts = [re.split(r"[,;] |;| and | ?\([A-H]\) ", option.lower()) for option in text.options]
+    lists = [set(own) - {""} for own in parts if len(own) > 1 and all(len(part.split()) <= _SHORT_PART for part in own)]
+    overlapping = sum(any(own & other for other in lists if other is not own) for own in lists)
+    is_of_statements = max(marks, default=0) > 1 and sum(map(bool, marks)) > 1
+    return ("the options combine the same few parts", "") if is_of_statements or overlapping > 2 else None
 
 
 def _stems(text: str) -> dict[str, str]:

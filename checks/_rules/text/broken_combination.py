@@ -53,6 +53,9 @@ class BrokenCombination(ItemCheck):
             or len(listed := listed_marks(asked, series)) < 2
         ):
             return
+        # Numbers that run well past the list are quantities.
+        if series[0] == "1" and int(max(used)) > len(listed) + 1:
+            return
         repeating = [at for at, marks in combined.items() if len(set(marks)) < len(marks)]
         for at, marks in combined.items():
             option = f"option {letter(at)}, {quote(text.options[at])},"

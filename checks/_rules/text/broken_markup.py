@@ -71,7 +71,7 @@ def _unpaired(text: str) -> tuple[str, str, int] | None:
         return "fence", "code fences", text.rindex("```")
     if not (latex := _LATEX.search(prose := _CODE.sub("", text))):
         return None
-    bare, start = _ESCAPED.sub("", prose), text.find(latex[0])
+    bare, start = _ESCAPED.sub(" ", prose), text.find(latex[0])
     if bare.count("$") % 2 and not _PRICE.search(bare):
         return "latex", "dollar signs", text.find("$")
     for opening, closing, what in _PAIRS:

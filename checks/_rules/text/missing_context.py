@@ -112,6 +112,8 @@ def _is_supplied(rule: str, item: Item, question: str, match: re.Match[str]) -> 
     if _SHOWN.search(question) or any(value and _PICTURE_COLUMN.search(name) for name, value in item.fields.items()):
         return True
     if rule in ("figure", "table"):
+        if " this " in f" {match[0]}" and len(before) > _LONGEST_BARE_QUESTION / 3:  # A story may have a picture in it.
+            return True
         return (
             after.count("\n") > 1
             or before.count("\n") > 1

@@ -1,7 +1,8 @@
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from checks._core import Benchmark, Check, CheckResult, Inputs, count, letter, listed, quote
+from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, grouped, letter, listed, quote
 from checks._measures.findings import Findings, fault_counts
 from checks._measures.matching.pairing import pairing
 from checks._text.comparable import texts
@@ -73,6 +74,17 @@ class UntranslatedText(Check):
         if not pairs:
             return self.not_applicable(paired.absent or "no item has a translation")
         findings, faulty = Findings(self.id, benchmark), []
+        for language in _in_another_script(pairs):
+            message = f"the items of {language} are not in its script, though they differ from their sources."
+            findings.add(
+                "language",
+                "warning",
+                [],
+                message,
+                "If they were translated back, declare their real language.",
+                about=language,
+            )
+            pairs = [pair for pair in pairs if pair[1].language != language]
         for source, target in pairs:
             own, other = known[source], known[target]
             script = script_of(target.language)
@@ -104,3 +116,14 @@ class UntranslatedText(Check):
 def _words(text: str) -> int:
     """How many ordinary words a text has: lower-case ones, and no notation."""
     return sum(word not in _NOTATION for word in _WORD.findall(re.sub(r"`[^`]*`|\$[^$]*\$", " ", text)))
+
+
+def _in_another_script(pairs: Sequence[tuple[Item, Item]]) -> Iterator[str]:
+    """Such a language is mislabelled as a whole, which is one cause."""
+    for language, own in grouped(pairs, lambda pair: pair[1].language).items():
+        if language and (script := script_of(language)) and len(own) > 20:
+            texts_of = [[" ".join((item.context, item.question, *item.choices)) for item in pair] for pair in own]
+            if sum(source != target and not SCRIPTS[script].search(target) for source, target in texts_of) > 0.9 * len(
+                own
+            ):
+                yield language
