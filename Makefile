@@ -9,11 +9,11 @@ run: .venv/.base
 test: lint tools
 	PATH="$(CURDIR)/.tools/bin:$$PATH" $(BIN)/pytest -n 2 --dist loadfile
 
-# Chromium tests the HTML reports, and actionlint the documented workflow. Where one cannot be installed, its tests
-# skip and say so.
+# Chromium tests the HTML pages, LibreOffice the review sheets, and actionlint the documented workflow. Where one cannot
+# be installed, its tests skip and say so.
 tools:
-	@if ! command -v chromium >/dev/null && command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ]; then \
-		apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium >/dev/null; fi
+	@if ! { command -v chromium && command -v soffice; } >/dev/null && command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ]; then \
+		apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium libreoffice-calc >/dev/null; fi
 	@if ! command -v actionlint >/dev/null && [ ! -x .tools/bin/actionlint ] && command -v micromamba >/dev/null; then \
 		micromamba create --yes --quiet --prefix "$(CURDIR)/.tools" --channel conda-forge actionlint; fi
 

@@ -14,17 +14,23 @@ if TYPE_CHECKING:
         fix,
         init,
         load,
+        merge_review,
         open_model,
         render,
+        review_status,
         run,
         run_study,
         score,
+        start_review,
     )
     from audit._jobs.card.write import CardResult
     from audit._jobs.diff.changes import Diff
     from audit._jobs.export.write import ExportResult
     from audit._jobs.fix.repair import FixResult
     from audit._jobs.init.write import StarterProfile
+    from audit._jobs.review.merge import Merged
+    from audit._jobs.review.start import ReviewPacket
+    from audit._jobs.review.status import ReviewStatus
     from audit._jobs.score.figures import Scores
     from audit._jobs.study.figures import Study
     from audit._jobs.study.run import StudyRun
@@ -37,7 +43,10 @@ __all__ = [
     "Diff",
     "ExportResult",
     "FixResult",
+    "Merged",
     "Report",
+    "ReviewPacket",
+    "ReviewStatus",
     "Scores",
     "StarterProfile",
     "Study",
@@ -51,11 +60,14 @@ __all__ = [
     "fix",
     "init",
     "load",
+    "merge_review",
     "open_model",
     "render",
+    "review_status",
     "run",
     "run_study",
     "score",
+    "start_review",
 ]
 _TYPES = {
     "AuditError": "checks._core",
@@ -64,6 +76,9 @@ _TYPES = {
     "ExportResult": "audit._jobs.export.write",
     "FixResult": "audit._jobs.fix.repair",
     "Report": "audit._reports.report",
+    "Merged": "audit._jobs.review.merge",
+    "ReviewPacket": "audit._jobs.review.start",
+    "ReviewStatus": "audit._jobs.review.status",
     "Scores": "audit._jobs.score.figures",
     "StarterProfile": "audit._jobs.init.write",
     "Study": "audit._jobs.study.figures",

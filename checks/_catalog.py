@@ -39,6 +39,7 @@ from checks._rules.records.option_count import OptionCount
 from checks._rules.records.schema_drift import SchemaDrift
 from checks._rules.records.span_mismatch import SpanMismatch
 from checks._rules.records.unmet_expectation import UnmetExpectation
+from checks._rules.review.unreviewed_item import UnreviewedItem
 from checks._rules.style.writing_flaw import WritingFlaw
 from checks._rules.text.broken_combination import BrokenCombination
 from checks._rules.text.broken_markup import BrokenMarkup
@@ -162,6 +163,7 @@ _BUILT_IN_CHECKS = (
     SupportedDistractor,
     SuspectAnswer,
     WritingFlaw,
+    UnreviewedItem,
     UnusedWaiver,
 )
 BUILT_IN = Catalog(_BUILT_IN_CHECKS)

@@ -19,6 +19,7 @@ from checks._core import digest
 from tests.helpers import DATA, PAGES, ROOT, SMALL_MODEL, needs_data, read_jsonl, rows, write
 from tests.installed import Installation, outside_environment, run
 from tests.servers import dask_cluster, hub, model_server
+from tests.sheets import fill
 
 NOT_RUN = ("make test", "hf upload")
 """The first would run these tests again, and the second needs the real Hub."""
@@ -176,3 +177,29 @@ def test_the_action_passes_the_status_on(plain, tmp_path, source, status):
     assert done.returncode == status
     assert ("::error file=" in done.stdout) == (status == 1)
     assert summary.exists() == (tmp_path / "benchlint.html").exists() == (status < 2)
+
+
+def test_from_a_draft_through_a_disputed_review_to_a_release(plain, tmp_path):
+    def typed(line):
+        done = plain.shell(f"benchlint {line}", tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def review(name, decide, flags=""):
+        typed(f"review start sample:heritage-draft --reviewer {name} --out {name}.csv --log log.jsonl {flags}")
+        typed(f"review merge sample:heritage-draft {fill(tmp_path / f'{name}.csv', decide)} --log log.jsonl")
+        return json.loads(typed("review status sample:heritage-draft --log log.jsonl --format json"))
+
+    def careful(row):
+        if "duplicate-option" in row["findings"]:
+            return {"decision": "edit", "D": "송편", "reason": "An option was there twice."}
+        return {"decision": "accept", "reason": "Both wordings are wanted." * ("near-duplicate" in row["findings"])}
+
+    review("first", careful)
+    status = review("second", lambda row: "drop" if "duplicate-option" in row["findings"] else "accept")
+    assert (status["reviewed"], len(status["conflicts"])) == (122, 1) and status["agreement"] < 1
+    assert not review("third", careful, "--pass deciding --conflicts")["conflicts"]
+    typed("fix sample:heritage-draft --decisions log.jsonl --out v1")
+    assert "PASSED" in typed("check v1 --fail-on warning") and "PASSED" in typed("check v1 --select review")
+    typed("export v1 --out release --version 1.0")
+    assert "Krippendorff" in (tmp_path / "release" / "README.md").read_text()

@@ -20,6 +20,7 @@ from audit._cli.export import export
 from audit._cli.fix import fix
 from audit._cli.init import init
 from audit._cli.repeats import StrictGroup
+from audit._cli.review import review
 from audit._cli.score import score
 from audit._cli.study import study
 
@@ -48,7 +49,7 @@ class _Commands(StrictGroup):
 
 @click.group(
     cls=_Commands,
-    commands=[card, check, diff, explain, export, fix, init, score, study],
+    commands=[card, check, diff, explain, export, fix, init, review, score, study],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="benchlint", prog_name="benchlint")

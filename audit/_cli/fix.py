@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import audit
-from audit._cli.options import base_url_option, from_option, profile_option, seed_option
+from audit._cli.options import FILE, base_url_option, from_option, profile_option, seed_option
 from audit._cli.output import progress, say, show
 
 
@@ -21,6 +21,7 @@ from audit._cli.output import progress, say, show
 @click.option("--in-place", is_flag=True, help="Change SOURCE itself, once the repair is verified.")
 @click.option("--drop", multiple=True, metavar="CHECKS", help="Also drop the rows that these checks flag in --from.")
 @from_option
+@click.option("--decisions", type=FILE, help="Apply the drops and edits in this log of a review.")
 @click.option("--bookkeeping", multiple=True, metavar="COLUMNS", help="Columns in which copies of a row may differ.")
 @click.option("--leave-unchecked", is_flag=True, help="Move no option in a language that has no word list.")
 @click.option("--drop-shortcuts", is_flag=True, help="Also drop the items that --model solves without the question.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import cast
 
+from audit._engine.hints import completed
 from audit._engine.waivers import Accepted, Waivers, signed
 from audit._profile import Profile
 from audit._reports.report import Report, Settings
@@ -35,7 +36,10 @@ def run_checks(
     ]
     if not checks:
         raise AuditError("every selected check is also ignored, so there is nothing to run.")
-    results = tuple(_finished(_run(check, benchmark, inputs), profile) for check in checks)
+    model = inputs.model.identity["name"] if inputs.model else None
+    results = tuple(
+        _with_commands(_finished(_run(check, benchmark, inputs), profile), benchmark, model) for check in checks
+    )
     settings = Settings(
         profile=profile.origin,
         select=selected,
@@ -95,6 +99,17 @@ def _run(check: Check, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         return CheckResult(check.id, "error", reason=str(error))
     except Exception as error:  # One broken check must not hide the others' findings. Its status fails the audit.
         return CheckResult(check.id, "error", reason=f"the check crashed: {type(error).__name__}: {error}")
+
+
+def _with_commands(result: CheckResult, benchmark: Benchmark, model: str | None) -> CheckResult:
+    hints = {finding.hint: completed(finding.hint, benchmark, model) for finding in result.findings}
+
+    def hinted(finding: Finding) -> Finding:
+        if (hint := hints.get(finding.hint, finding.hint)) == finding.hint:
+            return finding
+        return replace(finding, hint=hint, parts=tuple(map(hinted, finding.parts)))
+
+    return replace(result, findings=tuple(map(hinted, result.findings)))
 
 
 def _finished(result: CheckResult, profile: Profile) -> CheckResult:

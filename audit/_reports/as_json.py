@@ -15,6 +15,15 @@ def _places(finding: Finding) -> list[dict[str, Any]]:
     return [{"file": place.file, "row": place.row, "line": place.line} for place in finding.locations]
 
 
+def _case(case: Finding) -> dict[str, Any]:
+    return {
+        "message": case.message,
+        "fingerprint": case.fingerprint,
+        "locations": _places(case),
+        "evidence": case.evidence,
+    }
+
+
 def finding_dict(finding: Finding) -> dict[str, Any]:
     return {
         "severity": finding.severity,
@@ -27,7 +36,7 @@ def finding_dict(finding: Finding) -> dict[str, Any]:
         "waiver": finding.waiver,
         "size": finding.size,
         "evidence": finding.evidence,
-    } | ({"cases": [_places(case) for case in finding.parts if case.waiver is None]} if finding.parts else {})
+    } | ({"cases": [_case(case) for case in finding.parts if case.waiver is None]} if finding.parts else {})
 
 
 def render(report: Report) -> str:

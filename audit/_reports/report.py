@@ -1,11 +1,12 @@
 """The outcome of an audit."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from audit._reports.common import extent, severity_counts, where, worst_first
 from checks._catalog import BUILT_IN, Catalog
-from checks._core import SEVERITIES, Benchmark, CheckResult, Finding, Severity
+from checks._core import SEVERITIES, Benchmark, CheckResult, Finding, Location, Severity
 from checks._core.benchmark import NO_MATH
 from checks._core.wording import listed
 
@@ -44,6 +45,8 @@ class Report:
     """What the user should know of the run itself, such as that a baseline was written."""
     excused: frozenset[str] = frozenset()
     """The unread data files that a waiver or a baseline accepts."""
+    dropped_by_fix: Callable[[], Collection[Location] | None] = field(default=lambda: None, compare=False)
+    """The rows that `fix` would drop, worked out when a report asks. None where it cannot run."""
 
     def __getitem__(self, check: str) -> CheckResult:
         return {result.check: result for result in self.results}[check]

@@ -1,7 +1,10 @@
-"""The items of a finding as marked pieces of text, for the HTML report."""
+"""Items as marked pieces of text, for the audit's page and the reviewer's."""
 
+import ast
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from rapidfuzz.distance import Indel
@@ -10,7 +13,8 @@ from checks._core import Item, letter
 
 Pieces = list[str]
 """Plain and marked stretches in turn, starting with a plain one."""
-_LONGEST = 1200
+_LONGEST_COMPARED = 20_000
+_QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)+'|"(?:[^"\\]|\\.)+")""")
 
 
 def _against(text: str, other: str) -> Pieces:
@@ -36,14 +40,41 @@ def _translated(text: str, other: str) -> Pieces:
     return pieces
 
 
-def _card(item: Item, other: Item | None) -> dict[str, Any]:
+def excerpts(message: str, evidence: Mapping[str, Any]) -> list[str]:
+    """What to mark for a finding: its own excerpt, or else the character, or the texts, that its message names."""
+    if evidence.get("excerpt"):
+        return [str(evidence["excerpt"])]
+    if code := re.search(r"U\+([0-9A-F]{4,5})\b", message):
+        return [chr(int(code[1], 16))]
+    found = []
+    for quoted in _QUOTED.findall(message):
+        with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+            found.append(ast.literal_eval(quoted).strip("…"))
+    return found
+
+
+def _showing(text: str, faults: Sequence[str]) -> Pieces:
+    # A short excerpt such as `6` is marked only where it stands alone.
+    wanted = [
+        rf"(?<!\w){re.escape(one)}(?!\w)" if len(one) < 4 and one.isascii() and one.isalnum() else re.escape(one)
+        for one in faults
+        if one
+    ]
+    return re.split(f"({'|'.join(wanted)})", text, flags=re.IGNORECASE) if wanted else [text]
+
+
+def card(item: Item, other: Item | None = None, faults: Sequence[str] = (), remark: str = "") -> dict[str, Any]:
+    """The whole item. Beside `other` its differences are marked, and otherwise the `faults`."""
     translated = other is not None and other.language != item.language
 
     def marked(text: str, counterpart: str | None) -> Pieces:
-        text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
-        if counterpart is None or (not translated and text == counterpart):
-            return [text]
-        return (_translated if translated else _against)(text, counterpart[:_LONGEST])
+        if (
+            counterpart is None
+            or (not translated and text == counterpart)
+            or len(text + counterpart) > _LONGEST_COMPARED
+        ):
+            return _showing(text, faults)
+        return (_translated if translated else _against)(text, counterpart)
 
     def rival(at: int, choice: str) -> str | None:
         if other is None or (not translated and choice in other.choices):
@@ -54,15 +85,12 @@ def _card(item: Item, other: Item | None) -> dict[str, Any]:
         (letter(at), at in item.keys, marked(choice, rival(at, choice))) for at, choice in enumerate(item.choices)
     ]
     return {
-        "head": " · ".join(filter(None, [item.id, item.subset, item.split, item.language])),
+        "head": " · ".join(
+            filter(None, [str(item.location), item.id if item.own_id else None, item.subset, item.split, item.language])
+        ),
+        "remark": remark,
         "lang": item.language,
         "context": marked(item.context, other.context if other else None),
         "question": marked(item.question, other.question if other else None),
-        "options": options + [("=", True, [answer]) for answer in item.answers[:3]],
+        "options": options + [("=", True, _showing(answer, faults)) for answer in item.answers],
     }
-
-
-def cards(items: Sequence[Item], compare: bool) -> list[dict[str, Any]]:
-    if compare and len(items) > 1:
-        return [_card(items[0], items[1]), _card(items[1], items[0])]
-    return [_card(item, None) for item in items[:1]]

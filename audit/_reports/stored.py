@@ -13,14 +13,20 @@ from checks._core import AuditError, Benchmark, Location, Severity, Status
 from checks._text.comparable import data_hash
 
 
-class StoredFinding(BaseModel):
-    severity: Severity
+class StoredCase(BaseModel):
     message: str
+    fingerprint: str
     locations: list[Location]
+    evidence: dict[str, Any]
+
+
+class StoredFinding(StoredCase):
+    severity: Severity
+    hint: str
     waiver: str | None
     size: float | None
-    cases: list[list[Location]] = []
-    """The places of each open case, where several were folded into this finding."""
+    cases: list[StoredCase] = []
+    """Each open case, where several were folded into this finding."""
 
     @property
     def is_folded(self) -> bool:

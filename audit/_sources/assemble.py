@@ -17,6 +17,7 @@ from audit._sources.pairs import set_pairs, share_factors
 from audit._sources.parts import Part, Unread
 from audit._sources.places import place_drafts, place_parts
 from audit._sources.remarks import reading_remarks, repeat_remarks
+from audit._sources.review_log import log_beside
 from audit._sources.umbrella import repeated_drafts
 from audit._sources.unread import keys_shown, refusal, unread_files, unread_of
 from audit._sources.unused import tell_apart, unused_columns
@@ -89,6 +90,7 @@ def assemble(outcomes: Sequence[Part | Unread], sources: Sequence[Source], profi
         unread_files=tuple(unread_files(unread)),
         unused_columns=tuple(dict.fromkeys(column for part in parts for column in unused_columns(part, profile))),
         attachments=tuple(attachments(sources, parts, layouts)),
+        reviews=log_beside(sources),
         name=listed([source.name for source in sources] or [part.shown for part in parts], 3),
         remarks=tuple(dict.fromkeys(remarks)),
         card=card_facts(sources, parts, repeats, profile),

@@ -26,6 +26,7 @@ from checks._core.grouping import grouped, only
 from checks._core.item import Item, Kind, Location, column_key, digest, field_text
 from checks._core.protocols import Encoder, Model, Outcome, Progress, Prompt, Reply, Response, silent
 from checks._core.results import SEVERITIES, CheckResult, Finding, Severity, Status
+from checks._core.review import Copy, Decision, Edit, ReviewLog, Verdict
 from checks._core.wording import count, letter, listed, quote, split_names, suggestion
 
 __all__ = [
@@ -38,9 +39,12 @@ __all__ = [
     "Check",
     "CheckResult",
     "ColumnMapping",
+    "Copy",
     "Corpus",
     "Count",
+    "Decision",
     "Design",
+    "Edit",
     "Encoder",
     "Expectation",
     "Finding",
@@ -57,6 +61,7 @@ __all__ = [
     "Remark",
     "Reply",
     "Response",
+    "ReviewLog",
     "Scan",
     "Searcher",
     "Severity",
@@ -67,6 +72,7 @@ __all__ = [
     "Translation",
     "UnreadFile",
     "UnusedColumn",
+    "Verdict",
     "column_key",
     "count",
     "digest",

@@ -9,6 +9,7 @@ from annotated_types import Ge
 
 from checks._core.item import Item, Kind, Location
 from checks._core.results import Severity
+from checks._core.review import ReviewLog
 
 T = TypeVar("T")
 _ITEM_COLUMNS = "id kind subset split language context question choices keys answers document".split()
@@ -201,6 +202,7 @@ class Benchmark:
     unread_files: tuple[UnreadFile, ...] = ()
     unused_columns: tuple[UnusedColumn, ...] = ()
     attachments: tuple[Attachment, ...] = ()
+    reviews: ReviewLog = field(default_factory=ReviewLog)
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:

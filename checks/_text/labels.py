@@ -28,12 +28,14 @@ OTHER_ALPHABETS = {
     "stems": "甲乙丙丁戊",
 }
 """These label options at the start of lines. Inside an option they are kept, as part of its text."""
+SAME_MARK = {"ا": "أ", "إ": "أ"}
+"""Arabic's first letter is often typed without its sign."""
 _PLACES = {mark: (name, place) for name, marks in ALPHABETS.items() for place, mark in enumerate(marks)}
 _MARK = "[A-Ja-j1-9А-Еа-е가나다라마바ㄱㄴㄷㄹㅁㅂ]"
 _LABEL = re.compile(
     rf"(?:([①-⑮])[.)]?\s*|\(({_MARK})\)[.:]?\s*|\[({_MARK})\]\s+|(?!\d: \d)({_MARK})(?:\)\s*|[.:]\s+))(?=\S)"
 )
-_OTHER_LABEL = re.compile(rf"\(?([{''.join(OTHER_ALPHABETS.values())}])\u0640?(?:[.):]\s*|$)")
+_OTHER_LABEL = re.compile(rf"\(?([{''.join((*OTHER_ALPHABETS.values(), *SAME_MARK))}])\u0640?(?:[.):]\s*|$)")
 _INITIAL = re.compile(r"[A-ZА-ЯЁ]\.\s?[^\W\d]")
 
 
@@ -53,8 +55,9 @@ def label_of(option: str) -> Label | None:
 def key_label(key: str) -> Label | None:
     """The label that a key begins with, in any alphabet."""
     if match := _OTHER_LABEL.match(key):
-        name = next(name for name, marks in OTHER_ALPHABETS.items() if match[1] in marks)
-        return Label(name, OTHER_ALPHABETS[name].index(match[1]), key[match.end() :])
+        mark = SAME_MARK.get(match[1], match[1])
+        name = next(name for name, marks in OTHER_ALPHABETS.items() if mark in marks)
+        return Label(name, OTHER_ALPHABETS[name].index(mark), key[match.end() :])
     return label_of(key)
 
 

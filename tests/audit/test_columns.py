@@ -202,7 +202,7 @@ def listing(marks):
     return records
 
 
-@pytest.mark.parametrize("marks", ["أبجد", "αβγδ", "कखगघ", "アイウエ"])
+@pytest.mark.parametrize("marks", ["أبجد", "ابجد", "αβγδ", "कखगघ", "アイウエ"])
 def test_options_under_the_labels_of_other_scripts(marks):
     assert [(list(one.choices), one.answer) for one in audit.load(listing(marks))] == [
         (record["choices"], record["answer"]) for record in rows(12)

@@ -1,7 +1,7 @@
 import pytest
 
 import audit
-from tests.helpers import item, named, result, severities, write
+from tests.helpers import item, named, result, rows, severities, write
 
 EN = item("What is used to fire pottery?", ["a kiln", "a loom"], id="t1")
 RU = item("В чём обжигают керамику?", ["в печи", "на станке"], id="t1")
@@ -158,3 +158,13 @@ def test_shared_labels_may_be_translated_consistently(profile):
     assert named(result("translation-mismatch", records, profile=profile('[translation]\nshared = ["domain"]'))) == {
         "t6"
     }
+
+
+def test_a_language_that_was_translated_back_is_one_finding():
+    records = [
+        {"id": row["id"], "question": f"{start} {row['question']}", "answer": "x", "language": language}
+        for language, start in (("en", "Tell me what you think."), ("tr", "Say what you believe."))
+        for row in rows(30)
+    ]
+    (finding,) = result("untranslated-text", records).findings
+    assert "items of tr" in finding.message

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from audit._reports.markdown import escape
 from audit._reports.stored import StoredResult, StoredScores, StoredSettings
 from checks._core import Benchmark, CheckResult, count, grouped, keyed_items, letter
+from checks._measures.reviews import standing_of
 
 _FROM_THE_DATA = {
     "incomplete-design": "count of items in each cell",
@@ -136,3 +137,26 @@ def score_figures(report: StoredScores) -> Iterator[Figure]:
             f"{whole.items:,}",
             escape(method),
         )
+
+
+def review_figures(benchmark: Benchmark) -> Iterator[Figure]:
+    if not benchmark.reviews.decisions:
+        return
+    standing = standing_of(benchmark)
+    reviewed = [item for item in benchmark.items if standing.of_people(item)]
+    people = {one.reviewer for item in reviewed for one in standing.of_people(item)}
+    alpha = standing.agreement()
+    parts = [
+        f"{len(reviewed):,} items decided by {count(len(people), 'reviewer')} in {len(standing.passes)} pass{'es' * (len(standing.passes) != 1)}",
+        f"{count(len(standing.conflicts), 'open conflict')}",
+        "no agreement can be computed" if alpha is None else f"agreement {alpha:.2f}",
+    ]
+    if by_model := sum(any(one.by == "model" for one in own) for own in standing.current.values()):
+        parts.append(f"apart from these, {by_model:,} model-reviewed")
+    yield Figure(
+        "review",
+        "",
+        "; ".join(parts),
+        f"{len(benchmark):,}",
+        "people's decisions on the present items; Krippendorff's alpha, nominal",
+    )

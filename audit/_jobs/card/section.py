@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from audit._jobs.card.figures import Figure, balance_figures, figure_of, figures_in, score_figures
+from audit._jobs.card.figures import Figure, balance_figures, figure_of, figures_in, review_figures, score_figures
 from audit._jobs.card.text import END, START, section_span
 from audit._reports.common import severity_counts, version
 from audit._reports.markdown import escape
@@ -28,6 +28,8 @@ def gather_evidence(benchmark: SourcedBenchmark, reports: Sequence[Stored] = ())
     card, evidence = benchmark.sources[0].card, Evidence()
     if card and (span := section_span(card.text)):
         measured = [figure for figure in figures_in(card.text[slice(*span)]) if figure.needs_inputs]
+        if benchmark.reviews.decisions:  # That row is made afresh from the log.
+            measured = [figure for figure in measured if figure.check != "review"]
         if not is_outdated(benchmark):
             evidence.figures.extend(measured)
         elif measured:
@@ -54,7 +56,9 @@ def integrity_section(
     """It holds no date, so that unchanged data gives an unchanged card. `exported` is the hash of an export."""
     benchmark, settings = report.benchmark, StoredSettings.model_validate(report.settings)
     fresh = [figure for result in report.results if (figure := figure_of(result, settings))]
-    measured = {one.measurement: one for one in (*evidence.figures, *fresh) if one.needs_inputs}
+    measured = {
+        one.measurement: one for one in (*evidence.figures, *fresh, *review_figures(benchmark)) if one.needs_inputs
+    }
     rows = [*(one for one in fresh if not one.needs_inputs), *measured.values(), *balance_figures(benchmark)]
     as_exported = f" (as exported, `{exported}`)" if exported not in ("", data_hash(benchmark)) else ""
     lines = [

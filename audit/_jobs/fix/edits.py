@@ -36,10 +36,13 @@ def make_edits(benchmark: SourcedBenchmark, plan: Plan) -> Edits:
         for reason, files in grouped(frozen, frozen.__getitem__).items()
     ]
     _drop_rows(benchmark, plan, edits)
-    spared = defaultdict(list)
+    spared, reworded = defaultdict(list), grouped(plan.decided.edits, lambda change: change.location)
     for place, items in grouped((*benchmark.items, *benchmark.repeats), lambda item: item.location).items():
         if place.file in frozen or place in plan.dropped:
             continue
+        if place in reworded:
+            edits.log += reworded[place]
+            edits.rows[place.file][place.row or 0] = dict(items[0].fields)
         is_untidy = any(text != tidy(text) for item in items for text in texts_of(item))
         if not is_untidy and items[0] not in plan.orders:
             continue
@@ -64,7 +67,9 @@ def _drop_rows(benchmark: SourcedBenchmark, plan: Plan, edits: Edits) -> None:
                 edits.rows[part.shown][record.row] = None
                 twin = str(drop.twin) if drop.twin else None
                 whole = as_json_value(record.values)
-                edits.log.append(DroppedRow(f"drop-{drop.reason}", names.get(place, ""), place, twin, whole))
+                edits.log.append(
+                    DroppedRow(f"drop-{drop.reason}", names.get(place, ""), place, twin, whole, list(drop.deciders))
+                )
 
 
 def _edit_row(benchmark: SourcedBenchmark, plan: Plan, items: list[Item], edits: Edits, tidying: bool) -> None:

@@ -43,6 +43,6 @@ def _take(
     for finding in (finding for finding in of_rows if finding.severity != "note"):
         if finding.is_folded and not finding.cases:
             raise AuditError(f"{report.path} does not list the cases of {result.check} one by one. Write it again.")
-        for case in finding.cases or [finding.locations]:
-            places = [Location(files[place.file], place.row, place.line) for place in case if place.row]
+        for case in finding.cases or [finding]:
+            places = [Location(files[place.file], place.row, place.line) for place in case.locations if place.row]
             found.rows.update(dict.fromkeys(rows_to_drop(result.check, places, items_at), result.check))

@@ -4,13 +4,16 @@ import json
 from base64 import b64encode
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from audit._jobs.card.filters import FIX_LOG, ModelFilter
 from audit._reports.common import to_json
 from checks._core import AuditError, Location
 
 FORMAT_VERSION = 1
+
+
+Decider = TypedDict("Decider", {"reviewer": str, "pass": str, "reason": str})
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,19 @@ class DroppedRow(RowChange):
     kept: str | None
     """Where its copy stands, if it was dropped as one."""
     record: dict[str, Any]
+    decided_by: list[Decider] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class EditedRow(RowChange):
     columns: list[str]
     """Every other column of the row is as it was."""
+
+
+@dataclass(frozen=True)
+class RewordedRow(EditedRow):
+    before: dict[str, Any]
+    decided_by: list[Decider]
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,15 @@ from audit._jobs.card.filters import ModelFilter
 from audit._jobs.fix.balance import Stuck, rebalance
 from audit._jobs.fix.companions import Companions
 from audit._jobs.fix.copies import find_copies
+from audit._jobs.fix.decisions import Decided
 from audit._jobs.fix.fixed_order import FixedOrder, Unit, is_unchecked
 from audit._jobs.fix.flagged_rows import Flagged
 from audit._jobs.fix.frozen import frozen_files
+from audit._jobs.fix.log import Decider
 from audit._sources import SourcedBenchmark
 from audit._sources.layouts.layout import Layout
 from checks._asking.rotations import ask_rotations, askable, pick_method
-from checks._core import AuditError, Item, Location, Model, grouped
+from checks._core import AuditError, Benchmark, Item, Location, Model, grouped
 from checks._measures.cues.tasks import options_are_the_task
 from checks._measures.matching.pairing import pairing
 from checks._rules.cues.choices_only_shortcut import ChoicesOnlyShortcut
@@ -31,12 +33,14 @@ class Request:
     """For dropping the items that it solves without the question."""
     flagged: Flagged = field(default_factory=Flagged)
     leave_unchecked: bool = False
+    decided: Decided = field(default_factory=Decided)
 
 
 class Drop(NamedTuple):
     reason: str
     twin: Location | None = None
     """The copy that stays."""
+    deciders: Sequence[Decider] = ()
 
 
 @dataclass(frozen=True)
@@ -49,17 +53,14 @@ class Plan:
     unchecked: int
     """How many items move although their language has no word list."""
     notes: list[str]
+    decided: Decided
 
 
 def make_plan(benchmark: SourcedBenchmark, request: Request) -> Plan:
     _require_sure_keys(benchmark)
-    source = pairing(benchmark).unit
-    units = [
-        tuple(sorted(items, key=lambda item: item is not first))
-        for first, items in grouped(benchmark.items, lambda item: source.get(item, item)).items()
-    ]
-    fixed = FixedOrder(benchmark, request.leave_unchecked)
+    units, fixed = _units(benchmark), FixedOrder(benchmark, request.leave_unchecked)
     dropped = {place: Drop(check) for place, check in request.flagged.rows.items()}
+    dropped |= {place: Drop("review", deciders=deciders) for place, deciders in request.decided.drops.items()}
     units = _drop_whole(units, dropped)
     copies = find_copies(benchmark, units, fixed)
     dropped |= {item.location: Drop(reason, twin.location) for item, (reason, twin) in copies.dropped.items()}
@@ -83,8 +84,27 @@ def make_plan(benchmark: SourcedBenchmark, request: Request) -> Plan:
         elif item in moved:
             moved[repeat] = moved[item]
     _require_rewritable(benchmark, [place.file for place in dropped])
-    notes = [*request.flagged.notes, *copies.notes]
-    return Plan(dropped, moved, fixed.companions, stuck, record, sum(map(is_unchecked, orders)), notes)
+    notes = [*request.decided.notes, *request.flagged.notes, *copies.notes]
+    return Plan(dropped, moved, fixed.companions, stuck, record, sum(map(is_unchecked, orders)), notes, request.decided)
+
+
+def dropped_rows(benchmark: Benchmark) -> set[Location] | None:
+    """What a plain `fix` would drop."""
+    if not isinstance(benchmark, SourcedBenchmark) or not benchmark.sources:
+        return None
+    try:
+        _require_sure_keys(benchmark)
+    except AuditError:
+        return None
+    return {item.location for item in find_copies(benchmark, _units(benchmark), FixedOrder(benchmark, False)).dropped}
+
+
+def _units(benchmark: SourcedBenchmark) -> list[Unit]:
+    source = pairing(benchmark).unit
+    return [
+        tuple(sorted(items, key=lambda item: item is not first))
+        for first, items in grouped(benchmark.items, lambda item: source.get(item, item)).items()
+    ]
 
 
 def _require_sure_keys(benchmark: SourcedBenchmark) -> None:

@@ -12,8 +12,9 @@ from audit._jobs.fix.card import update_card
 from audit._jobs.fix.in_place import require_own_files, take_over
 from audit._jobs.fix.log import FixLog
 from audit._jobs.fix.plan import Request, make_plan
+from audit._jobs.fix.waiving import needed_waivers, write_waivers
 from audit._jobs.fix.write import common_folder, reread, write_fixed
-from audit._profile.model import FILE_NAME
+from audit._profile.model import FILE_NAME, Waiver
 from audit._reports.common import printable, severity_counts
 from audit._reports.report import Report
 from audit._sources.assemble import SourcedBenchmark
@@ -21,6 +22,8 @@ from audit._sources.loading import load_sources
 from checks._core import AuditError, count
 
 _DONE = {
+    "edit": "edited by reviewers",
+    "drop-review": "dropped by reviewers",
     "reorder": "reordered",
     "normalise": "normalised",
     "drop-duplicate": "dropped as duplicates",
@@ -53,7 +56,7 @@ class FixResult:
 def try_repair(benchmark: SourcedBenchmark, request: Request) -> FixResult:
     """The copy is made, audited and thrown away."""
     with TemporaryDirectory() as scratch:
-        log = _write_copy(benchmark, request, Path(scratch))
+        log, benchmark = _write_copy(benchmark, request, Path(scratch), Path(scratch))
         return FixResult(None, log, audit_of(reread(benchmark, Path(scratch)), request.seed), [])
 
 
@@ -61,7 +64,7 @@ def repair_to(benchmark: SourcedBenchmark, request: Request, out: Path) -> FixRe
     if out.resolve() == Path.cwd():
         raise AuditError("--out cannot be the working folder. Name a new one, or pass --in-place.")
     with new_folder(out) as folder:
-        log = _write_copy(benchmark, request, folder)
+        log, benchmark = _write_copy(benchmark, request, folder, out)
     notices = [
         f"{out} lies inside {source.name}. Move it, or an audit of {source.name} may read both versions."
         for source in benchmark.sources
@@ -70,8 +73,15 @@ def repair_to(benchmark: SourcedBenchmark, request: Request, out: Path) -> FixRe
     return FixResult(out, log, audit_of(reread(benchmark, out), request.seed), notices)
 
 
-def _write_copy(benchmark: SourcedBenchmark, request: Request, folder: Path) -> FixLog:
+def _write_copy(
+    benchmark: SourcedBenchmark, request: Request, folder: Path, final: Path
+) -> tuple[FixLog, SourcedBenchmark]:
+    """Also returns the source, under a profile that has any new waivers."""
     log, fixed = write_fixed(benchmark, make_plan(benchmark, request), request.seed, folder)
+    if waivers := needed_waivers(fixed, request.decided.waivers, request.seed):
+        benchmark = write_waivers(benchmark, waivers, folder, final)
+        fixed = reread(benchmark, folder)
+        log.notes.append(_waived(waivers))
     card = fixed.sources[0].card
     if card is None or card.path.parent == folder:  # A card above the copy is another's.
         log.notes.extend(update_card(benchmark, fixed, log, lambda: reread(benchmark, folder)))
@@ -80,17 +90,27 @@ def _write_copy(benchmark: SourcedBenchmark, request: Request, folder: Path) -> 
             f"The profile {benchmark.profile.origin} was not copied, and the copy is read rightly only with it."
         )
     write_file(folder / FIX_LOG, log.as_json())
-    return log
+    return log, benchmark
+
+
+def _waived(waivers: list[Waiver]) -> str:
+    return f"Waived in {FILE_NAME}, as reviewers accepted them with a reason: {count(len(waivers), 'finding')}."
 
 
 def repair_in_place(benchmark: SourcedBenchmark, request: Request) -> FixResult:
     require_own_files(benchmark)
     home = Path(os.path.relpath(common_folder(benchmark)))
     with TemporaryDirectory() as scratch:
-        log, _ = write_fixed(benchmark, make_plan(benchmark, request), request.seed, Path(scratch))
-        if not log.changes and request.model is None:
+        log, fixed = write_fixed(benchmark, make_plan(benchmark, request), request.seed, Path(scratch))
+        waivers = needed_waivers(fixed, request.decided.waivers, request.seed)
+        if not (log.changes or waivers or request.model):
             return FixResult(home, log, audit_of(benchmark, request.seed), [], in_place=True)
         take_over(benchmark, Path(scratch))
+    if waivers:
+        origin = Path(benchmark.profile.origin or "")
+        folder = origin.parent if origin.name == FILE_NAME else home
+        benchmark = write_waivers(benchmark, waivers, folder, folder)
+        log.notes.append(_waived(waivers))
 
     def again() -> SourcedBenchmark:
         folders = [source.name for source in benchmark.sources if source.is_folder]

@@ -18,6 +18,7 @@ from audit._reports.common import version
 from audit._sources import SourcedBenchmark, load_sources
 from audit._sources.formats import read_bytes
 from audit._sources.formats.rewrite import rewrite
+from audit._sources.review_log import LOG_NAME
 from checks._core import AuditError, count, grouped, listed
 
 
@@ -42,6 +43,8 @@ def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path
             write_file(targets[path], rewrite(data, changes, parts[0].reading) if changes else data)
         except AuditError as error:
             raise AuditError(f"{parts[0].entry.shown}: {error}") from None
+    if plan.decided.log:  # The result is gated by the log in its own folder.
+        _copy_log(plan.decided.log, folder / LOG_NAME)
     for side in {part.side_keys for part in benchmark.parts if part.side_keys}:
         write_file(targets[side.path], read_bytes(side.path))
     log = _log(benchmark, plan, edits, seed)
@@ -51,6 +54,12 @@ def write_fixed(benchmark: SourcedBenchmark, plan: Plan, seed: int, folder: Path
     verify_items(benchmark, plan, fixed)
     verify_cells(benchmark, edits, fixed, targets)
     return log, fixed
+
+
+def _copy_log(log: Path, target: Path) -> None:
+    lines = [*(target.read_bytes().splitlines() if target.exists() else []), *log.read_bytes().splitlines()]
+    if not target.exists() or target.read_bytes() != log.read_bytes():
+        write_file(target, b"".join(line + b"\n" for line in dict.fromkeys(lines)))
 
 
 def _left_aside(benchmark: SourcedBenchmark) -> list[str]:

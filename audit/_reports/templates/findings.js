@@ -1,36 +1,28 @@
-"use strict";
 const PAGE = 50;
-const byId = (id) => document.getElementById(id);
 const findings = JSON.parse(byId("data").textContent);
 const FILTERS = { check: (f) => [f.check], subset: (f) => f.subsets, severity: (f) => [f.severity] };
+const FIELDS = [...Object.keys(FILTERS), "search"];
 let matching = [];
 
-// Strings are appended as text nodes, so nothing in an item is ever parsed as HTML.
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
-}
-
-const marked = (pieces) => pieces.map((text, at) => (at % 2 && text ? element("mark", "", text) : text));
-
-function card(item) {
-  const options = item.options.map(([label, key, text]) =>
-    element("p", key ? "option key" : "option", element("b", "", label), element("span", "", ...marked(text), key ? " ✓" : "")));
-  const node = element("div", "card", element("p", "quiet", item.head), element("p", "passage", ...marked(item.context)),
-    element("p", "", ...marked(item.question)), ...options);
-  if (item.lang) node.lang = item.lang;
-  return node;
+async function copy(text, code, event) {
+  try {
+    await navigator.clipboard.writeText(text);
+    event.target.textContent = "Copied";
+  } catch {
+    getSelection().selectAllChildren(code);
+    event.target.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  }
 }
 
 function article(finding) {
+  const code = element("code", "", finding.fingerprint);
   return element("article", "",
     element("p", "", element("span", `tag ${finding.severity}`, finding.severity), " ", element("b", "", finding.check), " ",
       element("code", "", finding.where)),
     element("p", "", finding.message, " ", element("span", "quiet", finding.hint)),
-    element("div", "cards", ...finding.cards.map(card)),
-    element("p", "quiet small", [...finding.places, `fingerprint ${finding.fingerprint}`].join(" · ")));
+    element("div", "cards", ...finding.cards.map((item) => card(item))),
+    element("p", "quiet small", ...finding.places.map((place) => `${place} · `), "fingerprint ", code, " ",
+      button("Copy", (event) => copy(finding.fingerprint, code, event), "plain")));
 }
 
 function showMore() {
@@ -39,26 +31,43 @@ function showMore() {
   byId("more").hidden = shown + PAGE >= matching.length;
 }
 
-function filter() {
-  const words = byId("search").value.toLowerCase();
+// The address is the one place where the filters are kept, so a link, a reload and Back all show the same list.
+function showAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  for (const id of FIELDS) {
+    byId(id).value = wanted.get(id) ?? "";
+    if (byId(id).selectedIndex < 0) byId(id).value = "";
+  }
+  const words = folded(byId("search").value);
   const chosen = Object.entries(FILTERS).map(([id, values]) => [byId(id).value, values]).filter(([value]) => value);
-  const text = (f) => (f.text ??= [f.where, f.message, f.fingerprint, ...f.cards.map((c) => c.head + c.question.join(""))].join(" ").toLowerCase());
+  const text = (f) => (f.text ??= folded([f.where, f.message, f.fingerprint, ...f.cards.map(cardText)].join(" ")));
   matching = findings.filter((f) => chosen.every(([value, values]) => values(f).includes(value)) && (!words || text(f).includes(words)));
   byId("count").textContent = `${matching.length} of ${findings.length} cases`;
+  byId("clear").disabled = !words && !chosen.length;
   byId("list").replaceChildren();
   showMore();
 }
 
+function go(filters, method = "pushState") {
+  history[method](null, "", `#${new URLSearchParams(filters.filter(([, value]) => value)).toString() || "findings"}`);
+  showAddress();
+}
+
+const chosenFilters = () => FIELDS.map((id) => [id, byId(id).value]);
 for (const [id, values] of Object.entries(FILTERS)) {
   byId(id).append(new Option("all", ""), ...[...new Set(findings.flatMap(values))].sort().map((value) => new Option(value, value)));
-  byId(id).addEventListener("change", filter);
+  byId(id).addEventListener("change", () => go(chosenFilters()));
 }
 for (const link of document.querySelectorAll("[data-check]")) {
-  link.addEventListener("click", () => {
-    byId("check").value = link.dataset.check;
-    filter();
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    go([["check", link.dataset.check]]);
+    byId("findings").scrollIntoView();
   });
 }
-byId("search").addEventListener("input", filter);
+byId("search").addEventListener("input", () => go(chosenFilters(), "replaceState"));
+byId("clear").addEventListener("click", () => go([]));
 byId("more").addEventListener("click", showMore);
-filter();
+for (const name of ["popstate", "hashchange", "pageshow"]) addEventListener(name, showAddress);
+showAddress();
+if (location.hash.includes("=")) byId("findings").scrollIntoView();

@@ -6,7 +6,7 @@ from checks._core import Benchmark, Check, CheckResult, Inputs, Item, count, gro
 from checks._measures.findings import Findings, fault_counts
 from checks._measures.matching.pairing import pairing
 from checks._text.comparable import texts
-from checks._text.language import SCRIPTS, base_language, script_of
+from checks._text.language import SCRIPTS, base_language, detect, script_of
 from checks._text.normal import loose
 
 _WORD = re.compile(r"(?<![\w\\^/.@])(?:[a-zа-яё]{3,}|[가-힣]{2,})(?![\w(^/@])")
@@ -74,8 +74,8 @@ class UntranslatedText(Check):
         if not pairs:
             return self.not_applicable(paired.absent or "no item has a translation")
         findings, faulty = Findings(self.id, benchmark), []
-        for language in _in_another_script(pairs):
-            message = f"the items of {language} are not in its script, though they differ from their sources."
+        for language in _mislabelled(pairs):
+            message = f"the items of {language} are in their sources' language, though in other words."
             findings.add(
                 "language",
                 "warning",
@@ -118,12 +118,11 @@ def _words(text: str) -> int:
     return sum(word not in _NOTATION for word in _WORD.findall(re.sub(r"`[^`]*`|\$[^$]*\$", " ", text)))
 
 
-def _in_another_script(pairs: Sequence[tuple[Item, Item]]) -> Iterator[str]:
-    """Such a language is mislabelled as a whole, which is one cause."""
+def _mislabelled(pairs: Sequence[tuple[Item, Item]]) -> Iterator[str]:
+    """Languages whose items are all in the source's language, though in other words. That is one cause."""
     for language, own in grouped(pairs, lambda pair: pair[1].language).items():
-        if language and (script := script_of(language)) and len(own) > 20:
-            texts_of = [[" ".join((item.context, item.question, *item.choices)) for item in pair] for pair in own]
-            if sum(source != target and not SCRIPTS[script].search(target) for source, target in texts_of) > 0.9 * len(
-                own
-            ):
-                yield language
+        sides = [[" ".join((item.context, item.question, *item.choices)) for item in pair] for pair in own[:200]]
+        reworded = [target for source, target in sides if source != target]
+        is_mostly_reworded = len(reworded) > max(20, len(sides) / 2)
+        if language and is_mostly_reworded and detect(reworded) == base_language(own[0][0].language):
+            yield language

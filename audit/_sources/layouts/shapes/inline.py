@@ -11,7 +11,7 @@ from audit._sources.layouts.shapes.base import BadRecordError, Options, Shape, o
 from audit._sources.layouts.view import Column
 from audit._sources.records import as_text
 from checks._core import quote
-from checks._text.labels import ALPHABETS, OTHER_ALPHABETS
+from checks._text.labels import ALPHABETS, OTHER_ALPHABETS, SAME_MARK
 
 _FORMS = (r"\({}\)[.:]?", r"\[{}\]", r"{} ?\)", r"{}\s?[:：]", r"{}\.(?!\d)")
 
@@ -19,7 +19,8 @@ _FORMS = (r"\({}\)[.:]?", r"\[{}\]", r"{} ?\)", r"{}\s?[:：]", r"{}\.(?!\d)")
 def _labels(before: str, marks: str) -> tuple[str, re.Pattern[str]]:
     forms = (r"{}[.)]?",) if marks == ALPHABETS["circled"] else _FORMS
     # Arabic draws its fifth letter out with a stroke, to tell it from the digit five.
-    mark = f"([{marks}])\u0640?"
+    variants = "".join(variant for variant, usual in SAME_MARK.items() if usual in marks)
+    mark = f"([{marks}{variants}])\u0640?"
     return marks, re.compile(rf"{before}(?:{'|'.join(form.format(mark) for form in forms)})[ \t]*")
 
 
@@ -65,7 +66,8 @@ class InQuestion(Shape):
                 break  # Labels that start lines are surer than labels inside them.
             run: list[re.Match[str]] = []
             for match in pattern.finditer(text):
-                place = marks.index(match[match.lastindex or 0])
+                mark = match[match.lastindex or 0]
+                place = marks.index(SAME_MARK.get(mark, mark))
                 if place == 0:
                     run = [match]
                 elif place == len(run):

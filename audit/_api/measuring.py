@@ -1,0 +1,99 @@
+"""Measuring models."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from audit._api.arguments import Names, flattened, with_profile
+from audit._engine.inputs import open_panel
+from audit._files import PathLike, paths_among, protect, write_file
+from audit._sources import SourcedBenchmark
+from checks._core import AuditError, Model, Progress, silent, split_names
+
+if TYPE_CHECKING:
+    from audit._jobs.score.figures import Scores
+    from audit._jobs.study.figures import Study
+    from audit._jobs.study.run import StudyRun
+
+
+def score(
+    source: Any = None,
+    *,
+    responses: Any = None,
+    models: Model | str | Sequence[Model | str] = (),
+    base_url: str | None = None,
+    out: PathLike | None = None,
+    shots: int = 0,
+    method: str = "auto",
+    metric: str | None = None,
+    split: str | None = None,
+    limit: int | None = None,
+    profile: PathLike | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+    reports: PathLike | Sequence[PathLike] = (),
+) -> Scores:
+    """Score recorded `responses`, or `models` that are asked now, or both, and measure what the benchmark tells apart."""
+    from audit._jobs.score.formats import render_scores, report_format
+    from audit._jobs.score.run import Asking, recorded_responses, score_benchmark
+
+    asking, panel = Asking(method, shots, limit, Path(out) if out else None), flattened([models])
+    if not panel and responses is None:
+        raise AuditError("give --responses PATH, or --model SPEC.")
+    if not panel and asking != Asking():
+        raise AuditError("--out, --shots, --method and --limit need --model.")
+    formats = {path: report_format(path) for path in paths_among(*flattened([reports]))}
+    benchmark, settings = with_profile(source, profile)
+    own_files = benchmark.paths if isinstance(benchmark, SourcedBenchmark) else []
+    protect([*formats, *paths_among(out)], [*own_files, *paths_among(responses)])
+    recorded = recorded_responses(responses, metric)
+    found = score_benchmark(benchmark, settings, recorded, open_panel(panel, base_url, progress), asking, split, seed)
+    for path, format in formats.items():
+        write_file(path, render_scores(found, format))
+    return found
+
+
+def run_study(
+    source: Any,
+    models: Model | str | Sequence[Model | str],
+    out: PathLike,
+    *,
+    profile: PathLike | None = None,
+    base_url: str | None = None,
+    runs: int = 3,
+    languages: Names = None,
+    temperatures: Iterable[float] = (),
+    reasoning: bool = False,
+    templates: Sequence[str] = (),
+    limit: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> StudyRun:
+    """Put each vignette to each model in both option orders, adding the missing rows to the table at `out`."""
+    from audit._jobs.study.administer import Schedule
+    from audit._jobs.study.instrument import read_templates, vignettes
+    from audit._jobs.study.run import run_schedule
+
+    if not flattened([models]):
+        raise AuditError("a study needs at least one model.")
+    benchmark, _ = with_profile(source, profile)
+    protect([Path(out)], benchmark.paths if isinstance(benchmark, SourcedBenchmark) else [])
+    chosen = vignettes(benchmark, split_names(languages), read_templates(templates), limit, seed)
+    schedule = Schedule(chosen, runs, sorted(set(map(float, temperatures))) or [0.0], reasoning)
+    return run_schedule(schedule, open_panel(flattened([models]), base_url, progress), Path(out))
+
+
+def analyze_study(
+    *responses: Any,
+    factors: str | Sequence[str] = (),
+    drop_identical: bool = False,
+    seed: int = 0,
+    reports: PathLike | Sequence[PathLike] = (),
+) -> Study:
+    """Test how stable a study's results are. Each of `responses` is a path, or a table in memory."""
+    from audit._jobs.study.analyze import analyze_responses
+
+    paths = paths_among(*flattened([reports]))
+    return analyze_responses(flattened(responses), flattened([factors]), drop_identical, seed, paths)

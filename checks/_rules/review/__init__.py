@@ -1,0 +1,1 @@
+"""Checks of a team's review, which run where a profile asks."""
