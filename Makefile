@@ -36,5 +36,5 @@ $(BIN)/python:
 # torch is pinned for development only; the package itself accepts a range.
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet -e '.[models,cluster,dev]'
+	$(BIN)/pip install --quiet -e '.[models,documents,cluster,dev]'
 	touch $@ .venv/.base

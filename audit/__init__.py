@@ -8,6 +8,7 @@ if TYPE_CHECKING:
         analyze_study,
         card,
         diff,
+        draft,
         drop_flagged,
         explain,
         export,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     )
     from audit._jobs.card.write import CardResult
     from audit._jobs.diff.changes import Diff
+    from audit._jobs.draft.result import DraftResult
     from audit._jobs.export.write import ExportResult
     from audit._jobs.fix.repair import FixResult
     from audit._jobs.init.write import StarterProfile
@@ -41,6 +43,7 @@ __all__ = [
     "AuditError",
     "CardResult",
     "Diff",
+    "DraftResult",
     "ExportResult",
     "FixResult",
     "Merged",
@@ -54,6 +57,7 @@ __all__ = [
     "analyze_study",
     "card",
     "diff",
+    "draft",
     "drop_flagged",
     "explain",
     "export",
@@ -73,6 +77,7 @@ _TYPES = {
     "AuditError": "checks._core",
     "CardResult": "audit._jobs.card.write",
     "Diff": "audit._jobs.diff.changes",
+    "DraftResult": "audit._jobs.draft.result",
     "ExportResult": "audit._jobs.export.write",
     "FixResult": "audit._jobs.fix.repair",
     "Report": "audit._reports.report",

@@ -96,3 +96,10 @@ def _fill(target: Path, partial: Path) -> None:
         shutil.rmtree(old) if old.is_dir() else old.unlink()
     for new in partial.iterdir():
         shutil.move(new, target / new.name)
+
+
+def report_format(path: Path) -> str:
+    """For the commands that report figures."""
+    if path.suffix.lower() not in (".html", ".json"):
+        raise AuditError(f"{path}: this report's name must end in .html or .json.")
+    return path.suffix.lower().removeprefix(".")

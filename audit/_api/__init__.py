@@ -2,6 +2,7 @@
 
 from audit._api.arguments import load
 from audit._api.auditing import drop_flagged, explain, init, open_model, run
+from audit._api.drafting import draft
 from audit._api.measuring import analyze_study, run_study, score
 from audit._api.releasing import card, diff, export, fix
 from audit._api.rendering import render
@@ -11,6 +12,7 @@ __all__ = [
     "analyze_study",
     "card",
     "diff",
+    "draft",
     "drop_flagged",
     "explain",
     "export",

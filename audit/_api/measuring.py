@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from audit._api.arguments import Names, flattened, with_profile
 from audit._engine.inputs import open_panel
-from audit._files import PathLike, paths_among, protect, write_file
+from audit._files import PathLike, paths_among, protect, report_format, write_file
 from audit._sources import SourcedBenchmark
 from checks._core import AuditError, Model, Progress, silent, split_names
 
@@ -36,7 +36,7 @@ def score(
     reports: PathLike | Sequence[PathLike] = (),
 ) -> Scores:
     """Score recorded `responses`, or `models` that are asked now, or both, and measure what the benchmark tells apart."""
-    from audit._jobs.score.formats import render_scores, report_format
+    from audit._jobs.score.formats import render_scores
     from audit._jobs.score.run import Asking, recorded_responses, score_benchmark
 
     asking, panel = Asking(method, shots, limit, Path(out) if out else None), flattened([models])

@@ -9,6 +9,7 @@ from checks._core import AuditError
 
 _RENDERERS = {
     "Diff": ("audit._jobs.diff.formats", "render_diff"),
+    "DraftResult": ("audit._jobs.draft.formats", "render_draft"),
     "Scores": ("audit._jobs.score.formats", "render_scores"),
     "ReviewStatus": ("audit._jobs.review.status", "render_status"),
     "Study": ("audit._jobs.study.analyze", "render_study"),

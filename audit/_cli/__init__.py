@@ -15,6 +15,7 @@ import click
 from audit._cli.card import card
 from audit._cli.check import check
 from audit._cli.diff import diff
+from audit._cli.draft import draft
 from audit._cli.explain import explain
 from audit._cli.export import export
 from audit._cli.fix import fix
@@ -49,7 +50,7 @@ class _Commands(StrictGroup):
 
 @click.group(
     cls=_Commands,
-    commands=[card, check, diff, explain, export, fix, init, review, score, study],
+    commands=[card, check, diff, draft, explain, export, fix, init, review, score, study],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="benchlint", prog_name="benchlint")

@@ -30,3 +30,7 @@ from_option = click.option(
 baseline_option = click.option(
     "--baseline", type=FILE, help="Accept the findings in this file, so that only new ones fail."
 )
+format_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+report_option = click.option(
+    "--report", "reports", multiple=True, type=FILE, help="Also write a .html or .json report. May be repeated."
+)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import audit
-from audit._cli.options import FILE, base_url_option, from_option, profile_option, seed_option
+from audit._cli.options import FILE, base_url_option, format_option, from_option, profile_option, seed_option
 from audit._cli.output import notice, progress, say
 from audit._cli.repeats import StrictGroup
 
@@ -83,7 +83,7 @@ def merge(source: str, files: tuple[str, ...], **options: Any) -> None:
 @click.argument("source")
 @log_option
 @profile_option
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option
 def status(source: str, form: str, **options: Any) -> None:
     """Show how much of SOURCE, as it is now, people have decided."""
     say(audit.render(audit.review_status(source, **options), form))

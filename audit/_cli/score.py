@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 import audit
-from audit._cli.options import FILE, base_url_option, limit_option, profile_option, seed_option
+from audit._cli.options import (
+    FILE,
+    base_url_option,
+    format_option,
+    limit_option,
+    profile_option,
+    report_option,
+    seed_option,
+)
 from audit._cli.output import notice, progress, say
 
 
@@ -33,10 +41,8 @@ from audit._cli.output import notice, progress, say
 @limit_option
 @profile_option
 @seed_option
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
-@click.option(
-    "--report", "reports", multiple=True, type=FILE, help="Also write a .html or .json report. May be repeated."
-)
+@format_option
+@report_option
 def score(sources: tuple[str, ...], form: str, **options: Any) -> None:
     """Give each model's accuracy on SOURCE, compare the models, and measure the items.
 

@@ -104,6 +104,16 @@ def bars(names: Sequence[str], counts: Sequence[float], expected: Sequence[float
     return drawn[0]
 
 
+def funnel(steps: Sequence[tuple[str, int]]) -> Markup:
+    drawn: list[Markup] = []
+    with _axes(0.8 + 0.26 * len(steps), drawn) as axes:
+        axes.bar_label(
+            axes.barh([label(name) for name, _ in steps], [size for _, size in steps], color=COLOURS[0]), padding=3
+        )
+        axes.invert_yaxis()
+    return drawn[0]
+
+
 def histogram(values: Sequence[float], span: tuple[float, float], bins: int, axis: str) -> Markup:
     drawn: list[Markup] = []
     with _axes(2.3, drawn) as axes:

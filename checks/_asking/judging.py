@@ -32,6 +32,7 @@ class Verdicts:
     metrics: Mapping[str, Any] = field(default_factory=dict)
     caveat: str | None = None
     """What this judge cannot find, although it may be believed."""
+    passed_controls: bool = True
 
 
 def judgeable(benchmark: Benchmark, documents: Mapping[str, str]) -> list[Item]:
@@ -54,9 +55,8 @@ def judge_items(benchmark: Benchmark, inputs: Inputs, target: Target, method: Me
         if not failed:
             return _verdicts(benchmark, inputs, items, target, metrics)
         failures.append(f"{name}, {', '.join(failed)}")
-    return Verdicts(
-        {}, f"the judge got simple controls wrong (right: {'; '.join(failures)}); use a stronger model", metrics
-    )
+    doubt = f"the judge got simple controls wrong (right: {'; '.join(failures)}); use a stronger model"
+    return Verdicts({}, doubt, metrics, passed_controls=False)
 
 
 def _controls(model: Model, method: str, languages: set[str | None], target: Target) -> dict[str, Controls]:

@@ -1,5 +1,6 @@
 """What a check may be handed besides the items. Checks open nothing themselves."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -39,10 +40,15 @@ class Prompt:
     def messages(self, schema_enforced: bool = False) -> list[dict[str, str]]:
         """The request as a chat. A schema that the back end cannot enforce is asked for in words."""
         text = self.text
-        if self.reply_schema and not schema_enforced:
+        if self.reply_schema and not schema_enforced and not self._shows_the_form():
             text += f"\n\nReply with only JSON that fits this schema: {self.reply_schema}"
         system = [{"role": "system", "content": self.system}] if self.system else []
         return [*system, {"role": "user", "content": text}]
+
+    def _shows_the_form(self) -> bool:
+        """A small model that sees both an example and a schema tends to copy the schema."""
+        names = json.loads(self.reply_schema).get("required")
+        return bool(names) and all(f'{{"{name}":' in self.text for name in names)
 
 
 @dataclass(frozen=True, slots=True)

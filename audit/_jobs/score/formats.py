@@ -2,23 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import Path
 
 from audit._jobs.score.figures import Comparison, Score, Scores
 from audit._reports.common import printable
 from audit._reports.sections import Section, number, tables
 from checks._core import AuditError, count, grouped, listed, quote
 
-_REPORTS = {".html": "html", ".json": "json"}
 _KINDS = {"choice": "choice items", "open": "short answers, by exact match"}
 _ALPHA = 0.05
 _SUBSETS_SHOWN, _MODELS_BESIDE, _ITEMS_SHOWN = 12, 3, 50
-
-
-def report_format(path: Path) -> str:
-    if path.suffix.lower() not in _REPORTS:
-        raise AuditError(f"{path}: a report of scores must end in .html or .json.")
-    return _REPORTS[path.suffix.lower()]
 
 
 def render_scores(found: Scores, format: str) -> str:

@@ -4,27 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from audit._files import protect, write_file
+from audit._files import protect, report_format, write_file
 from audit._jobs.study import terminal
 from audit._jobs.study.analysis import analyze
 from audit._jobs.study.figures import Study, study_json
 from audit._responses.frame import as_frame, factor_names, response_tables
 from checks._core import AuditError
 
-_REPORTS = {".html": "html", ".json": "json"}
-
 
 def analyze_responses(
     sources: Sequence[Any], factors: Sequence[str], drop_identical: bool, seed: int, reports: Sequence[Path]
 ) -> Study:
-    for path in reports:
-        if path.suffix.lower() not in _REPORTS:
-            raise AuditError(f"{path}: a study's report must end in .html or .json.")
+    formats = {path: report_format(path) for path in reports}
     tables, factors = response_tables(sources), factor_names(factors)
     protect(reports, [table.path for table in tables if table.path])
     study = analyze(as_frame(tables, factors), factors, seed, drop_identical)
-    for path in reports:
-        write_file(path, render_study(study, _REPORTS[path.suffix.lower()]))
+    for path, format in formats.items():
+        write_file(path, render_study(study, format))
     return study
 
 

@@ -44,10 +44,11 @@ def unnamed_question(view: View, taken: Sequence[Column]) -> Column | None:
 
 
 def spare_prose(view: View, taken: Sequence[Column | None]) -> list[Column]:
-    """Free columns of sentences that are not known to be explanations."""
+    """Free columns of sentences that are not known to be explanations, or quotes from the item's source document."""
+    citations = view.called(["quote"]) if view.likely("document") else []
     return [
         column
-        for column in view.spare(taken)
+        for column in view.spare([*taken, *citations])
         if not has_word(str(column), "explanation") and view.contents[column].is_prose
     ]
 

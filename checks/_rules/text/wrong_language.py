@@ -56,7 +56,7 @@ class WrongLanguage(ItemCheck):
 
 @per_benchmark
 def _strays(benchmark: Benchmark) -> dict[Item, str]:
-    found = {item: other for item in benchmark.items if (other := _other_language(item))}
+    found = {item: other for item in benchmark.items if (other := other_language(item))}
     copied = {
         target for source, target in pairing(benchmark).pairs if target in found and source.question == target.question
     }
@@ -70,7 +70,7 @@ def _strays(benchmark: Benchmark) -> dict[Item, str]:
     }
 
 
-def _other_language(item: Item) -> str | None:
+def other_language(item: Item) -> str | None:
     language, question = base_language(item.language), item.question
     if language == UNKNOWN or (language == "en" and _ENGLISH.search(question)):
         return None

@@ -1,0 +1,1 @@
+"""`benchlint draft`: items from documents, through gates that reuse the checks."""
