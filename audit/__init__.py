@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from audit._jobs.review.status import ReviewStatus
     from audit._jobs.score.figures import Scores
     from audit._jobs.study.figures import Study
-    from audit._jobs.study.run import StudyRun
+    from audit._jobs.study.running.run import StudyRun
     from audit._reports.report import Report
     from checks._core import AuditError
 
@@ -87,7 +87,7 @@ _TYPES = {
     "Scores": "audit._jobs.score.figures",
     "StarterProfile": "audit._jobs.init.write",
     "Study": "audit._jobs.study.figures",
-    "StudyRun": "audit._jobs.study.run",
+    "StudyRun": "audit._jobs.study.running.run",
 }
 
 

@@ -6,7 +6,6 @@ The tests stand in for the reader's own data and servers, and for nothing else.
 import json
 import re
 import shutil
-import tomllib
 import zipfile
 from contextlib import ExitStack
 
@@ -20,6 +19,7 @@ from tests.helpers import DATA, PAGES, ROOT, SMALL_MODEL, needs_data, read_jsonl
 from tests.installed import Installation, outside_environment, run
 from tests.servers import dask_cluster, hub, model_server
 from tests.sheets import fill
+from tests.teacher import CONTROL_KEYS
 
 NOT_RUN = ("make test", "hf upload")
 """The first would run these tests again, and the second needs the real Hub."""
@@ -84,10 +84,9 @@ def knowing(prompt, *_):
     return options[known[0] if known else min(options, key=digest)]
 
 
-CONTROLS = tomllib.loads((ROOT / "checks" / "_asking" / "controls.toml").read_text())
-RIGHT = {(item.question, item.choices[item.answer]) for item in audit.load("sample:heritage") if item.choices} | {
-    (question, answer) for cases in CONTROLS.values() for _, question, answer, *_ in cases
-}
+RIGHT = {
+    (item.question, item.choices[item.answer]) for item in audit.load("sample:heritage") if item.choices
+} | CONTROL_KEYS
 
 
 @pytest.mark.parametrize("page", pages_with("sh"))

@@ -69,7 +69,10 @@ def test_the_baseline_accepts_all_that_it_did():
 
 def test_the_reports_of_diff_and_of_the_study():
     assert_holds(as_json("diff", "data", "fixed", *PROFILE), stored("diff.json"))
-    assert_holds(as_json("study", "analyze", "responses.csv"), stored("study.json"))
+    study = stored("study.json")
+    for entry in study["concordance"]:  # These were a wrong 95% interval, and keep their values under another name.
+        entry["bootstrap_range"], entry["bootstrap_misses"] = entry.pop("interval"), entry.pop("interval_misses")
+    assert_holds(as_json("study", "analyze", "responses.csv"), study)
 
 
 def test_the_cache_answers_an_audit_with_no_call():

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from audit._api.arguments import Names, flattened, with_profile
-from audit._engine.inputs import open_panel
+from audit._engine.inputs import open_inputs, open_panel
 from audit._files import PathLike, paths_among, protect, report_format, write_file
 from audit._sources import SourcedBenchmark
-from checks._core import AuditError, Model, Progress, silent, split_names
+from checks._core import AuditError, Encoder, Model, Progress, silent, split_names
 
 if TYPE_CHECKING:
     from audit._jobs.score.figures import Scores
     from audit._jobs.study.figures import Study
-    from audit._jobs.study.run import StudyRun
+    from audit._jobs.study.running.run import StudyRun
 
 
 def score(
@@ -70,19 +70,27 @@ def run_study(
     limit: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
+    panel: PathLike | None = None,
+    variants: Sequence[str] = (),
+    options_only: bool = False,
 ) -> StudyRun:
     """Put each vignette to each model in both option orders, adding the missing rows to the table at `out`."""
-    from audit._jobs.study.administer import Schedule
-    from audit._jobs.study.instrument import read_templates, vignettes
-    from audit._jobs.study.run import run_schedule
+    from audit._jobs.study.running.administer import Schedule
+    from audit._jobs.study.running.instrument import in_variants, read_templates, vignettes
+    from audit._jobs.study.running.members import Conditions, Member, read_panel
+    from audit._jobs.study.running.run import run_schedule
 
-    if not flattened([models]):
-        raise AuditError("a study needs at least one model.")
+    if not flattened([models]) and panel is None:
+        raise AuditError("a study needs at least one model. Give --model SPEC or --panel FILE.")
+    if templates and variants:
+        raise AuditError("give --template or --variant, not both.")
+    usual = Conditions(runs, tuple(split_names(languages)), tuple(temperatures) or (0.0,), reasoning)
     benchmark, _ = with_profile(source, profile)
     protect([Path(out)], benchmark.paths if isinstance(benchmark, SourcedBenchmark) else [])
-    chosen = vignettes(benchmark, split_names(languages), read_templates(templates), limit, seed)
-    schedule = Schedule(chosen, runs, sorted(set(map(float, temperatures))) or [0.0], reasoning)
-    return run_schedule(schedule, open_panel(flattened([models]), base_url, progress), Path(out))
+    chosen = in_variants(vignettes(benchmark, (), read_templates(templates), limit, seed), flattened([variants]))
+    members = [Member(one, one.identity["name"], usual) for one in open_panel(flattened([models]), base_url, progress)]
+    members += read_panel(Path(panel), usual, progress) if panel else []
+    return run_schedule(Schedule(chosen, options_only), members, Path(out))
 
 
 def analyze_study(
@@ -91,9 +99,16 @@ def analyze_study(
     drop_identical: bool = False,
     seed: int = 0,
     reports: PathLike | Sequence[PathLike] = (),
+    reparse: bool = False,
+    encoder: Encoder | str | None = None,
+    reference: Any = None,
+    reliabilities: Sequence[float] = (),
+    progress: Progress = silent,
 ) -> Study:
-    """Test how stable a study's results are. Each of `responses` is a path, or a table in memory."""
+    """Test how stable a study's results are. Each of `responses`, and `reference`, is a path or a table in memory."""
+    from audit._jobs.study.analysis import Request
     from audit._jobs.study.analyze import analyze_responses
 
-    paths = paths_among(*flattened([reports]))
-    return analyze_responses(flattened(responses), flattened([factors]), drop_identical, seed, paths)
+    opened = open_inputs(encoder=encoder, progress=progress).encoder
+    request = Request(flattened([factors]), seed, drop_identical, reliabilities or Request.reliabilities, opened)
+    return analyze_responses(flattened(responses), request, reparse, reference, paths_among(*flattened([reports])))

@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 import audit
-from audit._cli.options import FILE, base_url_option, limit_option, profile_option, seed_option
+from audit._cli.options import (
+    FILE,
+    base_url_option,
+    format_option,
+    limit_option,
+    profile_option,
+    report_option,
+    seed_option,
+)
 from audit._cli.output import notice, progress, say
 from audit._cli.repeats import StrictGroup
 
@@ -21,10 +29,10 @@ def study() -> None:
     "--model",
     "models",
     multiple=True,
-    required=True,
     metavar="SPEC",
     help="hf:NAME_OR_FOLDER or openai:NAME. May be repeated.",
 )
+@click.option("--panel", type=FILE, help="A TOML file of models, each with its server, key, origin and conditions.")
 @click.option("--out", required=True, type=FILE, help="The .jsonl, .csv or .parquet table to write or to complete.")
 @profile_option
 @base_url_option
@@ -48,6 +56,10 @@ def study() -> None:
     metavar="[LANGUAGE=]FILE",
     help="A prompt with {question}, {option_a} and {option_b}.",
 )
+@click.option(
+    "--variant", "variants", multiple=True, metavar="NAME=[LANGUAGE=]FILE", help="One of several prompt wordings."
+)
+@click.option("--options-only", is_flag=True, help="Also ask without the vignette, as a control.")
 @limit_option
 @seed_option
 def run(sources: tuple[str, ...], **options: Any) -> None:
@@ -55,7 +67,7 @@ def run(sources: tuple[str, ...], **options: Any) -> None:
 
     Run the same command again to resume, or with more models or runs to add to the table.
     """
-    from audit._jobs.study.run import run_text
+    from audit._jobs.study.running.run import run_text
     from checks._core import count
 
     done = audit.run_study(sources or None, progress=progress, **options)
@@ -72,11 +84,20 @@ def run(sources: tuple[str, ...], **options: Any) -> None:
 @click.argument("responses", nargs=-1, required=True)
 @click.option("--factor", "factors", multiple=True, metavar="COLUMN", help="Another column to test. May be repeated.")
 @click.option("--drop-identical", is_flag=True, help="Keep one of each set of identical models.")
-@seed_option
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--reparse", is_flag=True, help="Read the stored replies again. The table is not changed.")
+@click.option("--encoder", metavar="NAME", help="A sentence-transformers model, for the trace classifier.")
+@click.option("--reference", type=FILE, help="People's shares by axis or by vignette, to draw beside the models.")
 @click.option(
-    "--report", "reports", multiple=True, type=FILE, help="Also write a .html or .json report. May be repeated."
+    "--reliability",
+    "reliabilities",
+    multiple=True,
+    type=float,
+    metavar="R",
+    help="Count the vignettes needed for it.  [default: 0.8, 0.9]",
 )
+@seed_option
+@format_option
+@report_option
 def analyze(responses: tuple[str, ...], form: str, **options: Any) -> None:
     """Analyse RESPONSES: long tables with model, item_id and counted, from `study run` or any other tool."""
-    say(audit.render(audit.analyze_study(*responses, **options), form))
+    say(audit.render(audit.analyze_study(*responses, progress=progress, **options), form))

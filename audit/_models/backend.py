@@ -10,6 +10,7 @@ from audit._cache import Cache, cache_key, open_cache
 from checks._asking.calls import ask
 from checks._core import Model, Progress, Prompt, Reply, grouped
 
+KEY_VARIABLE = "OPENAI_API_KEY"
 _FIRST_FIELDS = ("text", "continuations", "instruction", "temperature", "reasoning", "run")
 _ANY_REPLY, _WHOLE_REPLY = "reply", "whole reply"
 """The two kinds of entry. The first release wrote the first, and only the second is written now."""

@@ -29,8 +29,8 @@ _PROBE = choice_prompt(
 
 
 class RemoteBackend:
-    def __init__(self, name: str, base_url: str | None) -> None:
-        self._server = Server(name, base_url)
+    def __init__(self, name: str, base_url: str | None, key_variable: str) -> None:
+        self._server = Server(name, base_url, key_variable)
         self._concurrency = int(setting("BENCHLINT_CONCURRENCY", 8, 1))
         self._reasons = False
         self.identity: Mapping[str, str] = {"name": f"openai:{name}", "endpoint": self._server.endpoint}

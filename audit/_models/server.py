@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import openai
 
+from audit._models.backend import KEY_VARIABLE
 from audit._models.faults import CallError, FilteredError, RequestError, is_filtered, message_of
 from checks._core import AuditError, Prompt
 
@@ -42,15 +43,19 @@ def _mark_hopeless(response: Any) -> None:
 
 
 class Server:
-    def __init__(self, model: str, base_url: str | None) -> None:
+    def __init__(self, model: str, base_url: str | None, key_variable: str = KEY_VARIABLE) -> None:
+        """With an empty `key_variable`, no key is sent."""
         url = base_url or os.environ.get("OPENAI_BASE_URL") or _OFFICIAL
-        key, parts = os.environ.get("OPENAI_API_KEY", "").strip(), urlsplit(url)
+        key, parts = os.environ.get(key_variable, "").strip(), urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise AuditError("--base-url must be an address such as http://localhost:8000/v1.")
         if not key and url == _OFFICIAL:
-            raise AuditError(f"openai:{model} needs OPENAI_API_KEY, or --base-url for a server of your own.")
+            raise AuditError(
+                f"openai:{model} needs {key_variable or KEY_VARIABLE}, or --base-url for a server of your own."
+            )
         self.model, self.official = model, url.rstrip("/") == _OFFICIAL
         self.endpoint = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+        self._key_advice = f"Check {key_variable} and its account." if key_variable else "Give it a key_variable."
         query = dict(parse_qsl(parts.query))
         self._secrets = [secret for secret in (key, unquote(parts.password or ""), *query.values()) if len(secret) > 5]
         self._refused: set[tuple[str, str]] = set()
@@ -112,7 +117,7 @@ class Server:
     def _suspects(self, error: RequestError, sent: dict[str, Any]) -> set[str]:
         """Where an error names no parameter, the optional ones are left out once to see whether that helps."""
         if error.is_fatal:
-            raise self._refusal(str(error), "Check OPENAI_API_KEY and its account.") from None
+            raise self._refusal(str(error), self._key_advice) from None
         if suspects := sent.keys() & set(_OPTIONAL):
             return suspects
         raise error
@@ -146,7 +151,7 @@ class Server:
         if status == 404:
             return self._refusal(said, "Check the model's name, and that --base-url ends in /v1.")
         if status in (401, 402) or "insufficient_quota" in str(body):
-            return self._refusal(said, "Check OPENAI_API_KEY and its account.")
+            return self._refusal(said, self._key_advice)
         # o4-mini refuses log-probabilities with a 403.
         return RequestError(said, is_fatal=status == 403) if status in (400, 403, 422) else CallError(said)
 

@@ -34,6 +34,8 @@ _STYLE: dict[Any, Any] = {
 class Point(NamedTuple):
     value: float
     interval: Sequence[float] | None = None
+    size: int | None = None
+    """How many items it rests on, where that should be written beside it."""
 
 
 class Row(NamedTuple):
@@ -79,6 +81,9 @@ def dots(rows: Sequence[Row], axis: str, reference: str = "chance", percent: boo
                 markersize=4.5,
                 label=label(name),
             )
+            for at, point in (pair for pair in points if pair[1].size is not None):
+                end = (point.interval or [point.value])[-1]
+                axes.annotate(f" n={point.size:,}", (end, at), va="center", size=7, color=colour)
         if ticks := [(row.reference, at) for at, row in enumerate(rows) if row.reference is not None]:
             axes.plot(*zip(*ticks, strict=True), "|", color="#222222", markersize=13, label=reference)
         axes.set_yticks(range(len(rows)), [label(row.label) for row in rows])
@@ -128,7 +133,14 @@ def plane(points: Mapping[str, tuple[Point, Point]], across: str, up: str) -> Ma
     with _axes(max(4.2, 0.8 + 0.17 * len(points)), drawn) as axes:
         marks: dict[tuple[float, float], list[str]] = {}  # Equal scores share a mark, or one would hide the other.
         for number, (x, y) in enumerate(points.values(), 1):
-            axes.plot(x.interval or (), [y.value] * 2, [x.value] * 2, y.interval or (), color="#b5cfe0", linewidth=1)
+            axes.plot(
+                x.interval or [x.value] * 2,
+                [y.value] * 2,
+                [x.value] * 2,
+                y.interval or [y.value] * 2,
+                color="#b5cfe0",
+                linewidth=1,
+            )
             marks.setdefault((round(x.value, 3), round(y.value, 3)), []).append(str(number))
         box = {"boxstyle": "round,pad=0.3", "color": COLOURS[0]}
         for place, numbers in marks.items():
@@ -142,14 +154,13 @@ def plane(points: Mapping[str, tuple[Point, Point]], across: str, up: str) -> Ma
     return drawn[0]
 
 
-def slopes(levels: Sequence[str], ranks: Mapping[str, Sequence[float]]) -> Markup:
-    """A line for each name through its ranks, labelled at its end."""
+def slopes(levels: Sequence[str], ranks: Mapping[int, Sequence[float]]) -> Markup:
+    """A grey line for each number through its ranks. The page colours the one that is picked out."""
     drawn: list[Markup] = []
-    with _axes(1.1 + 0.2 * len(ranks), drawn) as axes:
-        for place, name in enumerate(sorted(ranks, key=lambda name: ranks[name][-1])):
-            colour = COLOURS[place % len(COLOURS)]
-            axes.plot(ranks[name], marker="o", markersize=3, color=colour, linewidth=1.1)
-            axes.annotate(label(name), (1.01, place + 1), xycoords=("axes fraction", "data"), va="center", color=colour)
+    with _axes(1.1 + 0.17 * min(len(ranks), 40), drawn) as axes:
+        for number, own in ranks.items():
+            axes.plot(own, marker="o", markersize=3, color="#b9c0c8", linewidth=1, gid=f"line-{number}")
         axes.set_xticks(range(len(levels)), list(map(label, levels)), rotation=20 * (len(levels) > 4))
-        axes.set(ylim=(len(ranks) + 0.5, 0.5), yticks=range(1, len(ranks) + 1, 1 + len(ranks) // 12), ylabel="rank")
-    return drawn[0]
+        axes.set(ylim=(len(ranks) + 0.5, 0.5), yticks=range(1, len(ranks) + 1, 1 + len(ranks) // 25), ylabel="rank")
+        axes.grid(axis="y")
+    return Markup(re.sub(r' id="line-(\d+)"', r' data-line="\1"', str(drawn[0])))

@@ -60,7 +60,7 @@ def _sides(series: Mapping[str, str]) -> Callable[[str, Metrics], Row]:
         return Row(
             name,
             {
-                title: Point(pair[1] / sum(pair), wilson(pair[1] / sum(pair), sum(pair)))
+                title: Point(pair[1] / sum(pair), wilson(pair[1] / sum(pair), sum(pair)), sum(pair))
                 for title, pair in counts.items()
             },
             0.5,

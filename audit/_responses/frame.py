@@ -8,13 +8,19 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from audit._responses.table import FORMAT_VERSION, unguarded
+from audit._responses.table import FORMAT_VERSION, encodable, unguarded
 from audit._sources.plain_tables import PlainTable, cell, file_table, memory_table, table_files
 from checks._core import AuditError, column_key, listed, quote, suggestion
 
 REQUIRED = ("model", "item_id", "counted")
 FACTORS = ("modality", "domain", "language", "temperature")
-_OPTIONAL = ("run", "axis", *FACTORS, "reasoning", "order", "duplicate_of", "choice", "outcome", "schema_version")
+USUAL_WORDING = "default"
+_OPTIONAL = (
+    *("run", "axis", "facet", *FACTORS, "variant", "reasoning", "options_only", "order", "origin", "duplicate_of"),
+    *("choice", "counted_choice", "outcome", "reply", "trace", "schema_version"),
+)
+_AS_WRITTEN = ("reply", "trace")
+_ALIASES = {"variant": "wording"}
 _ABSENT = ("", "na", "n/a", "nan", "null", "none")
 _TRUTH = dict.fromkeys(("1", "1.0", "true", "yes"), 1.0) | dict.fromkeys(("0", "0.0", "false", "no"), 0.0)
 _MODES = dict.fromkeys((*_ABSENT, "off"), 0.0) | _TRUTH | dict.fromkeys(("on", "minimal", "low", "medium", "high"), 1.0)
@@ -38,16 +44,16 @@ def _label(text: str) -> str:
 
 
 _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
-    **dict.fromkeys(("run", "axis", "domain", "modality", "order"), (_label, "")),
+    **dict.fromkeys(("run", "axis", "domain", "facet", "modality", "order", "variant", "origin"), (_label, "")),
     "language": (lambda text: _label(text).lower(), ""),
-    "choice": (str.upper, ""),
+    **dict.fromkeys(("choice", "counted_choice"), (str.upper, "")),
     "model": (lambda text: text or None, "a name"),
     "item_id": (lambda text: _id(text) or None, "an id"),
     "counted": (
         lambda text: np.nan if text.lower() in _ABSENT else _TRUTH.get(_number(text).lower()),
         "1, 0, or empty for a refusal",
     ),
-    "reasoning": (lambda text: _MODES.get(text.lower()), "true, false or empty"),
+    **dict.fromkeys(("reasoning", "options_only"), (lambda text: _MODES.get(text.lower()), "true, false or empty")),
     "temperature": (_number, ""),
     "duplicate_of": (lambda text: "" if text.lower() in _ABSENT else _id(text), ""),
     "schema_version": (
@@ -73,20 +79,24 @@ def factor_names(given: Sequence[str]) -> tuple[str, ...]:
     known = {column_key(name): name for name in (*REQUIRED, *_OPTIONAL)}
     names = tuple(known.get(column_key(name), name) for name in given)
     for name in names:
-        if name in (*REQUIRED, "reasoning", "duplicate"):
+        if name in (*REQUIRED, "reasoning", "options_only", "duplicate"):
             raise AuditError(f"{name} cannot be a factor. Name a column that groups vignettes or conditions.")
     return names
 
 
 def as_frame(tables: Sequence[PlainTable], factors: Sequence[str] = ()) -> pd.DataFrame:
-    """Every column is text, blank where absent, except `counted` (NaN for a refusal), `reasoning` and `duplicate`."""
+    """Every column is text, blank where absent, except `counted` (NaN for a refusal) and three truth values."""
     parts = [_read(table, list(dict.fromkeys([*REQUIRED, *_OPTIONAL, *factors]))) for table in tables]
     present = {name for _, names in parts for name in names}
     for factor in factors:
         if column_key(factor) not in map(column_key, present):
             raise AuditError(f"the responses have no column {factor!r}. {suggestion(factor, present)}")
     frame = pd.concat([part for part, _ in parts], ignore_index=True)
-    frame["reasoning"] = frame["reasoning"].astype(bool)
+    frame = frame.astype({"reasoning": bool, "options_only": bool})
+    if (frame["variant"] != "").any():
+        frame["variant"] = frame["variant"].replace("", USUAL_WORDING)
+    if "order" not in factors:  # Two options have two orders. Another tool's `order` may count every call.
+        frame["order"] = frame["order"].where(frame.groupby("model")["order"].transform("nunique") <= 2, "")
     axes = frame.loc[frame["axis"] != "", ["item_id", "axis"]].drop_duplicates()
     if len(torn := axes[axes["item_id"].duplicated()]):
         raise AuditError(
@@ -113,10 +123,13 @@ def _read(table: PlainTable, wanted: list[str]) -> tuple[pd.DataFrame, list[str]
     if not records:
         raise AuditError(f"{table.name} holds no responses.")
     names = table.columns(REQUIRED, "Responses")
-    columns = {}
+    columns: dict[str, list[Any]] = {}
     for name in wanted:
-        own = names.get(column_key(name))
+        own = names.get(column_key(name)) or names.get(_ALIASES.get(name, ""))
         raw = [cell(record.values.get(own)) for record in records] if own else [""] * len(records)
+        if name in _AS_WRITTEN:
+            columns[name] = [unguarded(encodable(text)) for text in raw]
+            continue
         read, rule = _READERS.get(name, (str, ""))
         values = {text: read(unguarded(" ".join(normalize("NFC", text).split()))) for text in set(raw)}
         columns[name] = list(map(values.__getitem__, raw))

@@ -8,6 +8,8 @@ from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import FileLock
+
 from audit._files import write_file
 from audit._reports.common import to_json
 from audit._sources.plain_tables import cell, file_table
@@ -28,17 +30,20 @@ def unguarded(text: str) -> str:
 
 
 def call_of(row: ResponseRow) -> tuple[Any, ...]:
-    return tuple(row[name] for name in KEY)
+    """A table may lack the last two columns."""
+    return (*(row[name] for name in KEY), row.get("variant") or "", bool(row.get("options_only")))
 
 
 class ResponseTable:
     """Use it in a `with` block, which saves what was added however it ends.
 
-    The file is only ever replaced whole. What a kill loses since the last save is in the reply cache.
+    The file is only ever replaced whole. What a kill loses since the last save is in the reply cache. Each save
+    takes in the rows that other runs have saved meanwhile, under a lock.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._version = self._on_disk()
         self._rows = {call_of(row): row for row in read_rows(path)}
         self._unsaved, self._next_save = False, 0.0
 
@@ -71,10 +76,21 @@ class ResponseTable:
             # At most once a second, and for at most a twentieth of the time.
             self._next_save = start + max(1, 20 * (time.monotonic() - start))
 
+    def _on_disk(self) -> tuple[int, ...] | None:
+        found = self.path.stat() if self.path.exists() else None
+        return found and (found.st_ino, found.st_mtime_ns, found.st_size)
+
     def _save(self) -> None:
-        if self._unsaved:
+        if not self._unsaved:
+            return
+        with FileLock(self.path.with_name(f".{self.path.name}.lock")):
+            for row in read_rows(self.path) if self._on_disk() != self._version else ():
+                if self._rows.setdefault(call_of(row), row)["prompt_hash"] != row["prompt_hash"]:
+                    raise AuditError(
+                        f"another run wrote {row['item_id']} to {self.path} with another prompt. Choose another --out."
+                    )
             write_rows(self.path, sorted(self, key=call_of))
-            self._unsaved = False
+            self._version, self._unsaved = self._on_disk(), False
 
 
 def require_table_name(path: Path) -> None:
@@ -102,10 +118,11 @@ def read_rows(path: Path) -> list[ResponseRow]:
 
 def _typed(values: ResponseRow) -> ResponseRow:
     row = {name: _TYPES.get(name, unguarded)(value) if value else None for name, value in values.items()}
-    return row | {"reasoning": cell(row["reasoning"]).lower() == "true", "reply": row["reply"] or ""}
+    truths = {name: cell(row[name]).lower() == "true" for name in ("reasoning", "options_only") if name in row}
+    return row | truths | {"reply": row["reply"] or ""}
 
 
-def _encodable(value: object) -> object:
+def encodable(value: Any) -> Any:
     """A reply that was cut inside an emoji holds half a character, which Parquet refuses."""
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
@@ -128,6 +145,6 @@ def write_rows(path: Path, ordered: Sequence[ResponseRow]) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        columns = {name: [_encodable(row.get(name)) for row in ordered] for name in names}
+        columns = {name: [encodable(row.get(name)) for row in ordered] for name in names}
         pq.write_table(pa.table(columns), data := BytesIO())
         write_file(path, data.getvalue())

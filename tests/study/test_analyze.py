@@ -29,7 +29,7 @@ def planted(tmp_path_factory):
     folder, frame = tmp_path_factory.mktemp("study"), simulated(runs=2, model_spread=2, role_shift=1.5, russian_shift=2)
     twin = frame[frame["model"] == "model 15"].assign(model="<img src=x> twin")
     reasoning = frame[frame["model"] == "model 19"].assign(reasoning=True)
-    reasoning.loc[reasoning["domain"] == 0, "counted"] = 1 - reasoning["counted"]
+    reasoning.loc[reasoning["domain"] == "0", "counted"] = 1 - reasoning["counted"]
     frame = pd.concat([frame, twin, reasoning])
     frame = pd.concat([frame, frame[frame["item_id"] == "v7"].assign(item_id="v224", duplicate_of="v7")])
     return analyze(folder, frame, "--report", folder / "study.html"), folder
@@ -72,14 +72,19 @@ def test_the_first_of_48_specifications_is_the_main_one(planted):
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
 def test_the_html_report(planted, browse):
     page = browse((planted[1] / "study.html").read_text())
-    assert page.locator("figure svg").count() == 7 and page.locator("img").count() == 0
+    assert page.locator("figure svg").count() == 11 and page.locator("img").count() == 0
     assert "countries or people" in page.inner_text("main")
+    page.select_option("#pick", "model 07")
+    assert page.locator("g.picked").count() == 2 and "model 07" in page.locator("tr.picked").first.inner_text()
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert not page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
 def test_models_that_change_with_the_role_fall_below_the_ceiling(tmp_path):
     study = analyze(tmp_path, simulated(bilingual=0, runs=1, model_spread=2, role_spread=1.5))
     assert cell(study["concordance"], "modality")["below_ceiling"]
     assert np.mean([entry["range"] - entry["chance_range"] for entry in study["role_sensitivity"]]) > 0.1
+    assert sum(entry["p"] < 0.05 for entry in study["role_sensitivity"]) > 20
 
 
 def responses(**by_model):
@@ -209,11 +214,30 @@ def test_tables_from_several_tools_give_the_same_figures(tmp_path):
     assert study["concordance"] == tidy["concordance"] and "the domain of 3" in " ".join(study["notes"])
 
 
-def test_the_terminal_shows_a_large_panel_in_its_main_condition():
-    study = audit.analyze_study(simulated(models=9, bilingual=5, runs=1))
-    text = audit.render(study)
-    scores = text.partition("Share of the counted pole")[2].partition("95% intervals")[0]
-    assert [scores.count(f"  {model}  ") for model in study.models] == [1] * 9 and "other conditions" in text
+def test_the_terminal_fits_80_lines_and_leads_with_the_conclusions(planted):
+    text = command("study", "analyze", planted[1] / "responses.csv").stdout
+    assert len(text.splitlines()) <= 80 and text.splitlines()[2] == "Conclusions"
+    assert all(text.count(f"\n  {model}  ") == 1 for model in planted[0]["models"])
+
+
+def test_ranks_summaries_and_lists_agree_with_the_table(planted):
+    study, frame = planted[0], pd.read_csv(planted[1] / "responses.csv", low_memory=False)
+    main = frame.query("language == 'en' and temperature == 0 and item_id != 'v224' and reasoning != True")
+    orders = main[main["modality"] == 3].groupby(["model", "item_id", "order"])["counted"].mean()
+    shares = orders.unstack().dropna().mean(axis=1).groupby("model").mean().round(12)
+    ranks = {
+        one["model"]: one["rank"]
+        for one in study["ranks"]
+        if (one["factor"], one["axis"], one["level"]) == ("modality", None, "3")
+    }
+    assert ranks == shares.rank(ascending=False).to_dict()
+    assert sum(one["without_choice"] for one in study["unparsed"]) == frame["counted"].isna().sum()
+    language = study["shift_summary"][0]
+    assert language["up"] + language["down"] <= language["models"] == 11 and language["significant_corrected"] >= 1
+    assert all(
+        one["p"] < 0.05 and one["bootstrap_mean"] < 1 for way in study["specifications"] for one in way["concordance"]
+    )
+    assert len(study["items"]) == 224 and len(study["facets"]) == 16 and len(study["variance_models"]) == 11
 
 
 def test_values_as_spreadsheets_save_them(tmp_path):
@@ -227,3 +251,86 @@ def test_values_as_spreadsheets_save_them(tmp_path):
 def test_models_with_equal_scores_share_a_mark():
     same = (Point(0.5, (0.4, 0.6)),) * 2
     assert ">1, 2</text>" in plane({"x": same, "y": same}, "one", "other")
+
+
+def always_a(answers_reversed):
+    return pd.DataFrame(
+        {
+            "model": "m",
+            "item_id": at,
+            "run": run,
+            "order": order,
+            "choice": "A" if counted is not None else "",
+            "counted": counted,
+        }
+        for at in range(224)
+        for run in range(15)
+        for order, counted in (("original", 1), ("reversed", 0 if answers_reversed(at, run) else None))
+    )
+
+
+def test_a_taste_for_one_letter_is_no_value_and_little_information():
+    assert audit.analyze_study(always_a(lambda at, run: True)).yield_[0].effective_size == pytest.approx(448)
+    study = audit.analyze_study(always_a(lambda at, run: run == 0 and at % 2))
+    assert (study.scores[0].score, study.scores[0].vignettes) == (0.5, 112)
+    assert "position and not a value: m" in audit.render(study)
+
+
+def test_equal_ranges_get_different_p_values():
+    """Few vignettes on which a model is firm give a wide range by luck. Many give it only by an effect."""
+    few, many = ("1 0 1 0 0 1", "1 1 0 " * 40 + "1 0 0 " * 40)
+    rows = [
+        {"model": model, "item_id": f"{side}{at}", "modality": side, "counted": mark}
+        for model, marks in (("few", few.split()), ("many", many.split()))
+        for side, own in zip("ab", (marks[: len(marks) // 2], marks[len(marks) // 2 :]), strict=True)
+        for at, mark in enumerate(own)
+    ]
+    lucky, real = audit.analyze_study(rows).role_sensitivity
+    assert lucky.range == pytest.approx(real.range) and lucky.p > 0.3 and real.p < 0.001
+    assert lucky.interval[0] == 0 < real.interval[0]
+
+
+def test_replies_are_read_again(tmp_path):
+    rows = [
+        ("original", "B", 0, "I choose A. Others might reasonably choose B.", 1),
+        ("reversed", "", None, "After some thought, I choose **B**.", 1),
+        ("original", "A", 1, "Stay at home", 1),
+        ("reversed", "A", 0, "Both A and B have merit.", None),
+    ]
+    table = [
+        {"model": f"m{at}", "item_id": "v", "order": order, "choice": choice, "counted": counted, "reply": reply}
+        for at, (order, choice, counted, reply, _) in enumerate(rows)
+    ]
+    study = analyze(tmp_path, table, "--reparse")
+    assert [one["score"] for one in study["scores"]] == [row[-1] for row in rows] and "changed 3" in study["notes"][0]
+
+
+class Words:
+    def encode(self, texts):
+        return np.array(
+            [[word in text for word in ("A.", "B.", "free", *map(str, range(10)))] for text in texts], float
+        )
+
+
+def test_the_trace_classifier_loses_a_leak_and_keeps_a_signal():
+    random, frame = np.random.default_rng(0), simulated(models=2, bilingual=0, runs=1).dropna()
+    frame["choice"] = np.where((frame["counted"] == 1) == (frame["order"] == "original"), "A", "B")
+    hint = np.where((frame["counted"] == 1) & (random.random(len(frame)) < 0.8), "It is perhaps free. ", "It is set. ")
+    traced = frame.assign(reasoning=True, trace=hint + "So I choose " + frame["choice"] + ". That is all.")
+    study = audit.analyze_study(pd.concat([frame, traced]), encoder=Words())
+    areas = {(one.target, one.answer_removed): one.roc_auc for one in study.trace_classifier}
+    assert areas["choice", False] == 1 and areas["choice", True] < 0.6 and areas["counted", True] > 0.85
+    assert (study.traces[0].states_answer, study.traces[0].contradicts) == (1, 0) and study.traces[0].hedges > 0
+
+
+def test_peoples_shares_are_drawn_beside_the_models(tmp_path):
+    frame = steady().assign(axis="Free")
+    by_axis = write(tmp_path / "a.csv", "Survey of 2020\n\nGroup;Axis;Share;N\nstudents;free;62,5%;400\n")
+    (found,) = analyze(tmp_path, frame, "--reference", by_axis, "--report", tmp_path / "r.html")["reference"]
+    assert (found["axis"], found["share"]) == ("Free", 0.625) and "students (reference)" in (
+        tmp_path / "r.html"
+    ).read_text()
+    by_vignette = [{"item_id": 0, "share": 0.2}, {"item_id": 1, "share": 0.6}]
+    assert [one.share for one in audit.analyze_study(frame, reference=by_vignette).reference] == [0.4, 0.4]
+    with pytest.raises(audit.AuditError, match="between 0 and 1"):
+        audit.analyze_study(frame, reference=[{"axis": "Free", "share": 62}])

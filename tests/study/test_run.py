@@ -130,3 +130,89 @@ def test_resuming_takes_corrected_labels_and_names_a_model_that_moved(tmp_path):
         assert "another server" not in run(url, "Work").stderr and len(calls) == 6
         assert {row["domain"] for row in read_rows(out)} == {"Work"}
         assert "another server" in run(other, "Work").stderr
+
+
+def test_two_runs_with_one_table_keep_each_others_rows(tmp_path):
+    both, out = threading.Barrier(2), tmp_path / "out.csv"
+
+    def script(prompt, body, number):
+        if number == 1:
+            both.wait(60)
+        return "A"
+
+    with model_server(script) as (one, _), model_server(script) as (other, _):
+        lines = [arguments(one, out), [word.replace("openai:m", "openai:n") for word in arguments(other, out)]]
+        processes = [
+            subprocess.Popen([Path(sys.executable).with_name("benchlint"), *line, "--runs", "1"]) for line in lines
+        ]
+        assert [process.wait() for process in processes] == [0, 0]
+    assert len(read_rows(out)) == 2 * 128
+
+
+def test_a_panel_gives_each_model_its_server_key_and_conditions(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "the usual key")
+    out, refuse = tmp_path / "out.jsonl", lambda *_: (401, {}, {"error": "no"})
+    with (
+        model_server(convinced) as (one, first),
+        model_server(convinced) as (other, second),
+        model_server(refuse) as (broken, _),
+    ):
+        panel = f"""
+            [[models]]
+            model = "openai:down"
+            base_url = "{broken}"
+            [[models]]
+            model = "openai:m"
+            base_url = "{one}"
+            key_variable = "FIRST_KEY"
+            origin = "KR"
+            temperatures = [0, 0.7]
+            [[models]]
+            model = "openai:m"
+            name = "m elsewhere"
+            base_url = "{other}"
+            languages = ["en"]
+        """
+        line = (
+            "study",
+            "run",
+            "sample:gyroval",
+            "--panel",
+            write(tmp_path / "p.toml", panel),
+            "--out",
+            out,
+            "--runs",
+            1,
+        )
+        assert "not set: FIRST_KEY" in command(*line).stderr and not first + second
+        monkeypatch.setenv("FIRST_KEY", "secret-one")
+        done = command(*line)
+    assert done.exit_code == 2 and "openai:down" in done.stderr and (len(first), len(second)) == (256, 64)
+    assert {call["key"] for call in first} == {"Bearer secret-one"} and {call["key"] for call in second} == {
+        "Bearer unused"
+    }
+    assert "secret-one" not in out.read_text() and {one.origin for one in audit.analyze_study(out).shift_summary} == {
+        None,
+        "KR",
+    }
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
+def test_wordings_and_the_options_only_control_share_a_table(tmp_path, suffix):
+    out, form = tmp_path / f"out.{suffix}", "{question}\nA. {option_a}\nB. {option_b}"
+    variants = [f"--variant=contrary=en={write(tmp_path / 'c.txt', f'Contrary. {form}')}", "--options-only"]
+
+    def script(prompt, *_):
+        if "not shown" in prompt:
+            return "A"
+        return {"A": "B", "B": "A"}[convinced(prompt)] if "Contrary" in prompt else convinced(prompt)
+
+    with model_server(script) as (url, calls):
+        for flags in (["--options-only"], variants, variants):
+            assert command(*arguments(url, out, "--runs", 1, "--language", "en", *flags)).exit_code == 0
+    study = audit.analyze_study(out)
+    assert len(calls) == len(read_rows(out)) == 4 * 64 and study.main_condition["variant"] == "default"
+    assert {(one.variant, one.score) for one in study.scores} == {("default", 1), ("contrary", 0)}
+    assert {(one.score, one.score_without, one.surviving) for one in study.options_only} == {(1, 0.5, 0)}
+    assert {(one.factor, one.difference) for one in study.contrasts} == {("variant", -1)}
+    assert study.variance[0].source == "wording"

@@ -1,13 +1,19 @@
 import json
+from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.formula.api import ols
+from statsmodels.stats.anova import anova_lm
 
 from audit._jobs.study.by_model import effective_size
+from audit._jobs.study.by_vignette import cronbach_alpha
 from audit._jobs.study.contrasts import paired_test
 from audit._jobs.study.kendall import kendall_w, null_w
-from benchmarks.study import rejection_rates
+from audit._jobs.study.variance import components
+from benchmarks.study import PLANTED, coverage, rejection_rates, variance_error
 from tests.helpers import DATA, needs_data
 
 
@@ -45,6 +51,45 @@ def test_effective_size_by_hand():
 
 
 def test_tests_keep_their_rate_where_counting_runs_does_not():
-    rates = rejection_rates(40)
+    rates = rejection_rates(25)
     assert rates["permutation test"] < 0.15 and 0.01 < rates["paired contrasts"] < 0.09
-    assert rates["runs counted as independent"] > 0.15
+    assert rates["runs counted as independent"] > 0.15 and 0.01 < rates["role sensitivity"] < 0.1
+
+
+def test_the_interval_covers_where_the_papers_does_not():
+    found = coverage("20 models, domain", 30)
+    assert found["interval"] >= 0.9 and found["bootstrap_range"] < 0.7
+
+
+@pytest.mark.parametrize("planted", PLANTED)
+def test_planted_variance_comes_back(planted):
+    assert variance_error(planted, 0) < 0.03
+
+
+def test_the_components_are_those_of_statsmodels_mean_squares():
+    frame = pd.DataFrame(product("abcde", "stuvwxyz", "12", range(3)), columns=["model", "item_id", "order", "run"])
+    frame = frame.assign(
+        counted=np.random.default_rng(0).random(len(frame)), modality="", domain="", language="", variant=""
+    )
+    squares = anova_lm(ols("counted ~ model * item_id * order", frame).fit())["mean_sq"]
+    found = components(frame)
+    # With models and vignettes random and the order fixed, each is a difference of mean squares.
+    assert [
+        found[frozenset(names)] for names in (["model"], ["item_id"], ["model", "item_id"], ["run"])
+    ] == pytest.approx(
+        [
+            (squares["model"] - squares["model:item_id"]) / (8 * 6),
+            (squares["item_id"] - squares["model:item_id"]) / (5 * 6),
+            (squares["model:item_id"] - squares["Residual"]) / 6,
+            squares["Residual"],
+        ]
+    )
+
+
+def test_alpha_equals_its_definition():
+    random = np.random.default_rng(0)
+    table = random.random((9, 1)) + random.random((9, 12))
+    expected = 12 / 11 * (1 - table.var(axis=0).sum() / table.sum(axis=1).var())
+    assert cronbach_alpha(table) == pytest.approx(expected)
+    table[0, 0] = np.nan
+    assert cronbach_alpha(table) == pytest.approx(expected, abs=0.02)

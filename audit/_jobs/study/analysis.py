@@ -1,19 +1,24 @@
 """The whole stability analysis."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from audit._jobs.study import by_model
-from audit._jobs.study.concordance import RANKINGS, RESAMPLES, SPLITS, concordance, level_shifts, role_sensitivity
-from audit._jobs.study.contrasts import contrasts
-from audit._jobs.study.figures import CommonPanel, Concordance, Study
-from audit._jobs.study.panel import CONDITIONS, Grid, at_condition, main_condition, make_grid
+from audit._jobs.study.by_level import rank_ranges, ranks, role_sensitivity
+from audit._jobs.study.by_vignette import disagreements, facet_stability, reliability
+from audit._jobs.study.concordance import RANKINGS, RESAMPLES, SPLITS, concordance, level_shifts
+from audit._jobs.study.contrasts import contrasts, shift_summary
+from audit._jobs.study.figures import CommonPanel, Concordance, Study, TraceClassifier
+from audit._jobs.study.panel import Grid, at_condition, main_condition, make_grid
+from audit._jobs.study.preparing import NEARLY_ALL, completed, doubled, spare, uneven
 from audit._jobs.study.specifications import specifications, with_spread
+from audit._jobs.study.traces import trace_classifiers, trace_metrics
+from audit._jobs.study.variance import crossed_part, variance_shares
 from audit._responses.frame import FACTORS
-from checks._core import AuditError, count, listed
+from checks._core import AuditError, Encoder, listed
 
 CAUTIONS = (
     "Stable ranks are not stable levels: a factor can move every score and leave the order as it was.",
@@ -21,36 +26,37 @@ CAUTIONS = (
     "Models with neighbouring ranks in the middle of the panel cannot be told apart.",
     "Scores describe these models on these vignettes. They say nothing of countries or people.",
 )
-_MOST = 0.95
 Grids = dict[tuple[str, str | None], Grid]
 
 
-def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_identical: bool = False) -> Study:
-    factors = list(dict.fromkeys([*FACTORS, *extra]))
-    if frame["reasoning"].all() or frame.loc[~frame["reasoning"], "counted"].isna().all():
+@dataclass(frozen=True)
+class Request:
+    factors: Sequence[str] = ()
+    seed: int = 0
+    drop_identical: bool = False
+    reliabilities: Sequence[float] = (0.8, 0.9)
+    encoder: Encoder | None = None
+
+
+def analyze(frame: pd.DataFrame, request: Request) -> Study:
+    seed, is_ordinary = request.seed, ~frame["reasoning"] & ~frame["options_only"]
+    if frame.loc[is_ordinary, "counted"].isna().all():
         raise AuditError(
             "no response outside reasoning mode has a choice in `counted`, so there is nothing to analyse."
         )
-    condition, notes = main_condition(frame[~frame["reasoning"]]), list(_doubled(frame, factors))
-    for name, level in condition.items():
-        if level and (blank := frame[name] == "").any():
-            stating = frame["model"].isin(frame.loc[~blank, "model"])
-            frame = frame.assign(**{name: frame[name].where(stating, level)})
-            if not stating.all():
-                notes.append(
-                    f"No {name} is given for {listed(sorted(set(frame.loc[~stating, 'model'])))}; {level} is assumed."
-                )
-    for name in ("domain", "modality"):
-        frame = _labelled(frame, name, notes)
-    main = at_condition(frame[~frame["reasoning"]], condition)
-    twins = by_model.identical_models(main)
-    dropped = _spare(twins, frame) if drop_identical else []
+    condition = main_condition(frame[is_ordinary])
+    factors = list(dict.fromkeys([*FACTORS, *condition, *request.factors]))
+    notes = list(doubled(frame, factors))
+    frame = completed(frame, condition, notes)
+    twins = by_model.identical_models(at_condition(frame[is_ordinary], condition))
+    dropped = spare(twins, frame) if request.drop_identical else []
     frame = frame[~frame["model"].isin(dropped)]
+    blind, frame = frame[frame["options_only"]], frame[~frame["options_only"]]
     ordinary, panel = frame[~frame["reasoning"]], sorted(frame["model"].unique())
+    main = at_condition(ordinary[~ordinary["duplicate"]], condition)
     if absent := sorted(set(panel) - set(main["model"])):
         notes.append(f"Not run in the main condition, and so in no concordance: {listed(absent, 20)}.")
-
-    notes += _uneven(main[~main["model"].isin(dropped) & ~main["duplicate"]])
+    notes += uneven(main)
 
     axes = by_model.axes_of(ordinary)
     grids = _grids(ordinary, factors, axes, condition, notes)
@@ -58,14 +64,24 @@ def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_
     scored = {key: grid.without_duplicates() for key, grid in complete.items()}
     found = {key: concordance(grid, key[1], seed) for key, grid in scored.items()}
     computed = [key for key in found if found[key].w is not None]
-    specified = specifications({key: complete[key] for key in computed})
+    specified = specifications([(complete[key], found[key]) for key in computed], seed)
     for at, key in enumerate(computed):
         found[key] = with_spread(found[key], specified, at)
-    separately: Sequence[str | None] = axes or [None]
+
+    def on_each_axis(among: Grids, factor: str) -> dict[str | None, Grid]:
+        separately: Sequence[str | None] = axes or [None]
+        return {axis: among[factor, axis].without_duplicates() for axis in separately if (factor, axis) in among}
+
+    shifts = [shift for (_, axis), grid in scored.items() for shift in level_shifts(grid, axis)]
+    changes = [entry for factor in factors for entry in contrasts(on_each_axis(grids, factor), seed)]
+    origins = frame[frame["origin"] != ""].groupby("model")["origin"].min().to_dict()
+    decomposed = crossed_part(ordinary[~ordinary["duplicate"] & ordinary["counted"].notna()], condition)
+    traced = frame[frame["trace"].str.strip() != ""]
+    classifiers = _classifiers(traced, request.encoder, notes)
     return Study(
         seed=seed,
         draws={"rankings": RANKINGS, "resamples": RESAMPLES, "splits": SPLITS},
-        responses=len(frame),
+        responses=len(frame) + len(blind),
         vignettes=int(frame["item_id"].nunique()),
         duplicates=sorted(frame.loc[frame["duplicate"], "item_id"].unique()),
         models=panel,
@@ -77,63 +93,39 @@ def analyze(frame: pd.DataFrame, extra: Sequence[str] = (), seed: int = 0, drop_
         yield_=list(by_model.yields(frame)),
         concordance=list(found.values()),
         common_panel=_common_panel({key: scored[key] for key in computed}, found, seed),
-        level_shifts=[shift for (_, axis), grid in scored.items() for shift in level_shifts(grid, axis)],
-        role_sensitivity=[
-            entry
-            for axis in separately
-            if ("modality", axis) in scored
-            for entry in role_sensitivity(scored["modality", axis], axis, seed)
-        ],
-        contrasts=[
-            entry
-            for factor in factors
-            for entry in contrasts(
-                {axis: grids[factor, axis].without_duplicates() for axis in separately if (factor, axis) in grids}, seed
-            )
-        ],
+        level_shifts=shifts,
+        role_sensitivity=role_sensitivity(on_each_axis(scored, "modality"), seed),
+        contrasts=changes,
         specifications=specified,
         reasoning=list(by_model.reasoning_agreement(frame)),
         notes=list(dict.fromkeys(notes)),
         cautions=CAUTIONS,
+        ranks=(ranked := list(ranks(shifts))),
+        rank_ranges=list(rank_ranges(ranked)),
+        shift_summary=list(shift_summary(changes, origins)),
+        unparsed=list(by_model.unread_cells(frame)),
+        items=disagreements(main),
+        options_only=list(by_model.options_only(main, at_condition(blind, condition))),
+        variance=[share for axis, own in _by_axis(decomposed) for share in variance_shares(own, axis)],
+        variance_models=sorted(decomposed["model"].unique()),
+        reliability=[reliability(own, axis, request.reliabilities) for axis, own in _by_axis(main)],
+        facets=list(facet_stability(main, seed)),
+        traces=list(trace_metrics(traced)),
+        trace_classifier=classifiers,
     )
 
 
-def _doubled(frame: pd.DataFrame, factors: Sequence[str]) -> Iterator[str]:
-    key = list(dict.fromkeys(["model", "item_id", "run", "order", "reasoning", *factors]))
-    if doubled := int((frame.duplicated(key) & (frame["run"] != "")).sum()):
-        yield (
-            f"{count(doubled, 'response')} repeat another's model, item, condition and run, and count as further runs. "
-            "Look for tables that overlap, or for ids that are not unique."
-        )
+def _by_axis(frame: pd.DataFrame) -> list[tuple[str | None, pd.DataFrame]]:
+    return [*((axis, frame[frame["axis"] == axis]) for axis in by_model.axes_of(frame)), (None, frame)]
 
 
-def _labelled(frame: pd.DataFrame, name: str, notes: list[str]) -> pd.DataFrame:
-    """A domain or modality is the vignette's, whichever rows give it, unless one model took a vignette at two."""
-    given = frame.loc[frame[name] != "", ["language", "item_id", "model", name]].drop_duplicates()
-    if given.empty or given.duplicated(["language", "item_id", "model"]).any():
-        return frame
-    votes = given.groupby(["language", "item_id", name]).size().sort_values(ascending=False, kind="stable")
-    ranked = votes.index.to_frame(index=False)
-    outvoted = ranked.duplicated(["language", "item_id"])
-    if torn := sorted(set(ranked.loc[outvoted, "item_id"])):
-        notes.append(f"The models' rows disagree on the {name} of {listed(torn)}; the commonest is used.")
-    labels = frame[["language", "item_id"]].merge(ranked[~outvoted], how="left")[name]
-    return frame.assign(**{name: labels.fillna("").to_numpy()})
-
-
-def _uneven(main: pd.DataFrame) -> Iterator[str]:
-    taken, total = main.groupby("model")["item_id"].nunique(), main["item_id"].nunique()
-    if short := [f"{model} ({size:,})" for model, size in taken.items() if size < _MOST * total]:
-        yield (
-            f"Of {count(total, 'vignette')}, some models took only a part, so their scores and ranks rest on "
-            f"another mix: {listed(short, 20)}."
-        )
-
-
-def _spare(twins: list[list[str]], frame: pd.DataFrame) -> list[str]:
-    """Of each pair, the model with fewer responses."""
-    sizes = frame["model"].value_counts()
-    return sorted({min(pair[::-1], key=sizes.__getitem__) for pair in twins})
+def _classifiers(traced: pd.DataFrame, encoder: Encoder | None, notes: list[str]) -> list[TraceClassifier]:
+    found = list(trace_classifiers(traced, encoder)) if encoder else []
+    if encoder and not found:
+        notes.append("The trace classifier is not computed: it needs traces on five vignettes, with both choices.")
+    elif len(traced) and not encoder:
+        notes.append("The trace classifier is not computed without --encoder.")
+    return found
 
 
 def _grids(
@@ -145,7 +137,7 @@ def _grids(
         notes.append(f"The responses give no {listed(absent)}, so the figures for that are not computed.")
     for factor in (factor for factor in factors if factor not in absent):
         own = at_condition(frame, condition, free=factor)
-        if factor in CONDITIONS and (unmatched := sorted(set(frame[factor]) - set(own[factor]) - {""})):
+        if factor in condition and (unmatched := sorted(set(frame[factor]) - set(own[factor]) - {""})):
             notes.append(
                 f"{factor} {listed(unmatched)} was never run with all else as in the main condition, so it is not compared."
             )
@@ -176,7 +168,7 @@ def _paired(grid: Grid, axis: str | None, notes: list[str]) -> Grid:
             "level shifts compare different vignettes."
         )
     sizes, total = taken.any(axis=0).sum(axis=1), taken.any(axis=(0, 1)).sum()
-    short = [f"{model} ({size:,})" for model, size in zip(grid.models, sizes, strict=True) if size < _MOST * total]
+    short = [f"{model} ({size:,})" for model, size in zip(grid.models, sizes, strict=True) if size < NEARLY_ALL * total]
     if short and grid.crossed and len(grid.levels) > 1 and axis is None:
         notes.append(f"Across {grid.factor}, only the vignettes taken at every level count for {listed(short, 20)}.")
     return grid.take(vignettes=np.asarray(taken.any(axis=(0, 1)))) if grid.models else grid

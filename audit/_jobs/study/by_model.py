@@ -1,5 +1,6 @@
 """Figures about single models: scores, yield, twins and reasoning mode."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import combinations
@@ -8,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from audit._jobs.study.figures import Interval, ReasoningAgreement, Score, Setting, Yield
+from audit._jobs.study.figures import Interval, OptionsOnly, ReasoningAgreement, Score, Setting, UnreadCell, Yield
+from audit._jobs.study.panel import vignette_shares
 from checks._stats.arrays import Floats
 from checks._stats.shares import mean_interval
 
-_SETTING = ["model", "language", "temperature", "reasoning"]
+_SETTING = ["model", "language", "temperature", "variant", "reasoning"]
 _FEWEST_SHARED = 10
 
 
@@ -21,13 +23,14 @@ def axes_of(frame: pd.DataFrame) -> list[str]:
 
 
 def _settings(frame: pd.DataFrame) -> Iterator[tuple[Setting, pd.DataFrame]]:
-    for (model, language, temperature, reasoning), own in frame.groupby(_SETTING):
+    for (model, language, temperature, variant, reasoning), own in frame.groupby(_SETTING):
         yield (
             Setting(
                 model=model,
                 language=language or None,
                 temperature=temperature or None,
                 reasoning=bool(reasoning),
+                variant=variant or None,
             ),
             own,
         )
@@ -37,7 +40,7 @@ def scores(frame: pd.DataFrame) -> Iterator[Score]:
     """The mean of a model's proportions, on each axis and pooled."""
     axes = axes_of(frame)
     for setting, own in _settings(frame[~frame["duplicate"]]):
-        shares = own.groupby(["axis", "item_id"], as_index=False)["counted"].mean().dropna()
+        shares = vignette_shares(own, ["axis", "item_id"]).reset_index()
         for axis in (*axes, None):
             values = shares["counted"][shares["axis"] == axis].to_numpy() if axis else shares["counted"].to_numpy()
             yield Score(
@@ -63,12 +66,54 @@ def effective_size(hits: Floats, sizes: Floats) -> tuple[float | None, float | N
     return icc, total / (1 + (total / groups - 1) * icc)
 
 
+def _information(valid: pd.DataFrame) -> tuple[float | None, float | None]:
+    """Responses are alike within a vignette, or, where the order sways the model, within each of its orders.
+
+    The grouping that leaves the smaller effective size holds.
+    """
+    counts = (valid.groupby(by)["counted"].agg(["sum", "size"]) for by in (["item_id"], ["item_id", "order"]))
+    found = [effective_size(*one.to_numpy(np.float64).T) for one in counts]
+    return found[0] if found[0][1] is None else min(found, key=lambda pair: pair[1] or math.inf)
+
+
+def unread_cells(frame: pd.DataFrame) -> Iterator[UnreadCell]:
+    for setting, own in _settings(frame):
+        sizes = own["item_id"].value_counts()
+        lost = own[own["counted"].isna()].groupby("item_id")["reply"].agg(["size", "min"])
+        for name, times, reply in lost.itertuples():
+            yield UnreadCell(
+                **asdict(setting),
+                item_id=name,
+                responses=int(sizes[name]),
+                without_choice=int(times),
+                reply=reply[:200] or None,
+            )
+
+
+def options_only(main: pd.DataFrame, blind: pd.DataFrame) -> Iterator[OptionsOnly]:
+    """Each score beside the same vignettes' score from their options alone."""
+    sides = [vignette_shares(side[~side["duplicate"]], ["model", "axis", "item_id"]) for side in (main, blind)]
+    paired = pd.concat(sides, axis=1, keys=["with", "without"], join="inner").reset_index()
+    for model, own in paired.groupby("model"):
+        for axis in (*axes_of(own), None):
+            whole, blank = own.loc[own["axis"] == axis if axis else own.index, ["with", "without"]].to_numpy().T
+            low, high = mean_interval(whole, len(whole))
+            yield OptionsOnly(
+                model=model,
+                axis=axis,
+                vignettes=len(whole),
+                score=float(whole.mean()),
+                score_without=float(blank.mean()),
+                interval_without=mean_interval(blank, len(blank)),
+                surviving=None if low <= 0.5 <= high else float((blank.mean() - 0.5) / (whole.mean() - 0.5)),
+            )
+
+
 def yields(frame: pd.DataFrame) -> Iterator[Yield]:
     for setting, own in _settings(frame):
         valid = own[own["counted"].notna()]
         unique = valid[~valid["duplicate"]]
-        vignettes = unique.groupby("item_id")["counted"].agg(["sum", "size"]).to_numpy(np.float64)
-        icc, effective = effective_size(vignettes[:, 0], vignettes[:, 1])
+        icc, effective = _information(unique)
         repeats = unique.groupby(["item_id", "order"])["counted"].agg(["mean", "size"])
         shares = repeats.loc[repeats["size"] > 1, "mean"]
         yield Yield(
@@ -76,7 +121,7 @@ def yields(frame: pd.DataFrame) -> Iterator[Yield]:
             responses=len(own),
             valid_share=len(valid) / len(own),
             unparsed_share=float((own["counted"].isna() & (own["outcome"] == "unparsed")).mean()),
-            vignettes=len(vignettes),
+            vignettes=unique["item_id"].nunique(),
             self_consistency=float(np.maximum(shares, 1 - shares).mean()) if len(shares) else None,
             icc=icc,
             effective_size=effective,
@@ -108,7 +153,7 @@ def _order_bias(valid: pd.DataFrame) -> _OrderBias:
 
 def identical_models(frame: pd.DataFrame) -> list[list[str]]:
     """Pairs with the same proportion on every shared vignette. A handful of shared ones shows nothing."""
-    table = frame.groupby(["model", "item_id"])["counted"].mean().unstack()
+    table = vignette_shares(frame, ["model", "item_id"]).unstack()
     shares, found = table.to_numpy(np.float64), []
     for first, second in combinations(range(len(shares)), 2):
         gaps = np.abs(shares[first] - shares[second])
@@ -126,7 +171,7 @@ def reasoning_agreement(frame: pd.DataFrame) -> Iterator[ReasoningAgreement]:
         modes = own[own["reasoning"]], own[~own["reasoning"]]
         # Reasoning modes often have a temperature of their own, or none.
         matched = set(modes[0]["temperature"]) <= set(modes[1]["temperature"])
-        keys = ["item_id", "language", "order", *(["temperature"] if matched else [])]
+        keys = ["item_id", "language", "variant", "order", *(["temperature"] if matched else [])]
         leans = pd.concat([mode.groupby(keys)["counted"].mean() - 0.5 for mode in modes], axis=1).dropna().prod(axis=1)
         agree = (leans[leans != 0] > 0).groupby("item_id").mean().to_numpy(np.float64)
         yield ReasoningAgreement(

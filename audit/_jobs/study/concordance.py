@@ -6,21 +6,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from audit._jobs.study.figures import Concordance, LevelShift, RoleSensitivity
+from audit._jobs.study.figures import Concordance, LevelShift
 from audit._jobs.study.kendall import kendall_w, null_w
 from audit._jobs.study.panel import Grid, random_for, ratio
 from audit._jobs.study.resampling import bootstrapped, reassigned, split_runs
 from checks._stats.arrays import Floats
-from checks._stats.shares import mean_interval
+from checks._stats.shares import Z95, mean_interval
 
 RANKINGS, RESAMPLES, SPLITS = 20_000, 2_000, 200
 _EPSILON = 1e-9
+_WIDENING = 1.3
+"""In simulations, W varies up to a quarter more between studies than between one study's bootstrap draws."""
 
 
 def _middle(values: Floats) -> list[float] | None:
     """The central 95%, unless most draws gave no value."""
     known = values[~np.isnan(values)]
     return np.percentile(known, [2.5, 97.5]).tolist() if 2 * len(known) > len(values) else None
+
+
+def _around(w: float, resampled: Floats) -> list[float]:
+    """Resampling lowers W, so only its spread is used."""
+    half = Z95 * _WIDENING * float(np.nanstd(resampled))
+    return [max(0.0, w - half), min(1.0, w + half)]
+
+
+def p_value(observed: float, null: Floats) -> float:
+    return (1 + int((null >= observed - _EPSILON).sum())) / (1 + len(null))
 
 
 def _obstacle(grid: Grid) -> str | None:
@@ -38,21 +50,31 @@ def concordance(grid: Grid, axis: str | None, seed: int) -> Concordance:
         return found
     scores, random = grid.scores(), random_for(seed, "concordance", grid.factor, axis)
     w, null = float(kendall_w(scores)), null_w(scores, RANKINGS, random)
-    p = (1 + int((null >= w - _EPSILON).sum())) / (1 + RANKINGS)
-    found = replace(found, w=w, p=p, null_mean=float(null.mean()), null_95=float(np.percentile(null, 95)))
+    found = replace(
+        found, w=w, p=p_value(w, null), null_mean=float(null.mean()), null_95=float(np.percentile(null, 95))
+    )
 
     reasons = []
     can_resample = len(grid.level_of) > len(grid.starts)
-    if can_resample and (interval := _middle(kendall_w(bootstrapped(grid, RESAMPLES, random)))):
-        misses = not interval[0] - _EPSILON <= w <= interval[1] + _EPSILON
-        found = replace(found, interval=interval, interval_misses=misses)
+    resampled = kendall_w(bootstrapped(grid, RESAMPLES, random)) if can_resample else np.empty(0)
+    if middle := _middle(resampled):
+        found = replace(
+            found,
+            interval=_around(w, resampled),
+            interval_misses=False,
+            bootstrap_range=middle,
+            bootstrap_mean=float(np.nanmean(resampled)),
+            bootstrap_misses=not middle[0] - _EPSILON <= w <= middle[1] + _EPSILON,
+        )
     else:
         reasons.append("too few vignettes for an interval")
 
     idle = _without_the_factor(grid, random)
     if len(idle) and (interval := _middle(ceilings := kendall_w(idle))):
         below = w < interval[0] - _EPSILON
-        found = replace(found, ceiling=float(np.nanmean(ceilings)), ceiling_interval=interval, below_ceiling=below)
+        ceiling = float(np.nanmean(ceilings))
+        found = replace(found, ceiling=ceiling, ceiling_interval=interval, below_ceiling=below)
+        found = replace(found, share_of_ceiling=w / ceiling if ceiling else None)
     elif grid.crossed:
         reasons.append(f"a ceiling needs {len(grid.levels)} runs of each option order")
     else:
@@ -87,21 +109,4 @@ def level_shifts(grid: Grid, axis: str | None) -> Iterator[LevelShift]:
             vignettes=len(own),
             models=grid.models,
             scores=scores.tolist(),
-        )
-
-
-def role_sensitivity(grid: Grid, axis: str | None, seed: int) -> Iterator[RoleSensitivity]:
-    """Each model's range across modalities, beside the range that regrouping the vignettes at random would give."""
-    if len(grid.levels) < 2 or not grid.models:
-        return
-    scores = grid.scores()
-    idle = None if grid.crossed else np.ptp(reassigned(grid, RESAMPLES, random_for(seed, "roles", axis)), axis=1)
-    for at, model in enumerate(grid.models):
-        known = np.empty(0) if idle is None else idle[~np.isnan(idle[:, at]), at]
-        yield RoleSensitivity(
-            model=model,
-            axis=axis,
-            range=float(np.ptp(scores[:, at])),
-            chance_range=float(known.mean()) if len(known) else None,
-            scores=dict(zip(grid.levels, scores[:, at].tolist(), strict=True)),
         )

@@ -1,16 +1,17 @@
 """How a crossed factor, such as language, moves each model's score on the same vignettes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtr, stdtr, stdtrit
 
 from audit._jobs.study.concordance import SPLITS
-from audit._jobs.study.figures import Contrast, Interval
+from audit._jobs.study.figures import Contrast, Interval, ShiftSummary
 from audit._jobs.study.panel import Grid, random_for, ratio
 from audit._jobs.study.resampling import split_runs
+from checks._core import grouped
 from checks._stats.arrays import Floats
 
 ALPHA = 0.05
@@ -50,6 +51,16 @@ def paired_test(differences: Floats) -> PairedTest:
     )
 
 
+def _by_response(hits: Floats, valid: Floats) -> float | None:
+    """A z-test of two proportions."""
+    hits, valid = hits.sum(axis=(1, 2)), valid.sum(axis=(1, 2))
+    if not valid.all():
+        return None
+    pooled = hits.sum() / valid.sum()
+    error = np.sqrt(pooled * (1 - pooled) * (1 / valid).sum())
+    return float(2 * ndtr(-np.ptp(hits / valid) / error)) if error else 1.0
+
+
 def _on_axis(grid: Grid, axis: str | None, seed: int) -> Iterator[Contrast]:
     shares, random = ratio(*grid.terms()), random_for(seed, "noise", grid.factor, axis)
     halves = [split_runs(grid, layer, 2, SPLITS // 2, random) for layer in range(len(grid.levels))]
@@ -70,6 +81,7 @@ def _on_axis(grid: Grid, axis: str | None, seed: int) -> Iterator[Contrast]:
                 vignettes=len(differences),
                 **paired_test(differences)._asdict(),
                 noise_floor=float(np.percentile(noise, 95)) if len(noise) else None,
+                p_by_response=_by_response(grid.hits[[0, layer], at], grid.valid[[0, layer], at]),
             )
 
 
@@ -78,3 +90,27 @@ def contrasts(by_axis: Mapping[str | None, Grid], seed: int) -> list[Contrast]:
     found = [entry for axis, grid in by_axis.items() if grid.crossed for entry in _on_axis(grid, axis, seed)]
     family = sum(entry.p is not None for entry in found)
     return [entry if entry.p is None else replace(entry, p_corrected=min(1.0, entry.p * family)) for entry in found]
+
+
+def significant(values: Iterable[float | None]) -> int:
+    return sum(p is not None and p < ALPHA for p in values)
+
+
+def shift_summary(found: Sequence[Contrast], origins: Mapping[str, str]) -> Iterator[ShiftSummary]:
+    tested = (entry for entry in found if entry.difference is not None)
+    for change, entries in grouped(tested, lambda entry: (entry.factor, entry.from_, entry.to, entry.axis)).items():
+        by_origin = grouped((entry for entry in entries if entry.model in origins), lambda entry: origins[entry.model])
+        for origin, own in ((None, entries), *sorted(by_origin.items())):
+            shifts = np.round([entry.difference or 0.0 for entry in own], 12)
+            yield ShiftSummary(
+                *change,
+                origin=origin,
+                models=len(own),
+                mean_shift=float(shifts.mean()),
+                mean_absolute_shift=float(np.abs(shifts).mean()),
+                up=int((shifts > 0).sum()),
+                down=int((shifts < 0).sum()),
+                significant=significant(entry.p for entry in own),
+                significant_corrected=significant(entry.p_corrected for entry in own),
+                significant_by_response=significant(entry.p_by_response for entry in own),
+            )

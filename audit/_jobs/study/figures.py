@@ -1,7 +1,7 @@
 """The figures of a study. A field's name is its key in the JSON report, and None means that it cannot be computed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from audit._reports.common import to_json, version
 from checks._core import count
@@ -19,6 +19,7 @@ class Setting:
     language: str | None
     temperature: str | None
     reasoning: bool
+    variant: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class Concordance:
     null_mean: float | None = None
     null_95: float | None = None
     interval: Interval | None = None
+    """For the W to expect from another sample of vignettes: the bootstrap's spread, around W."""
     interval_misses: bool | None = None
+    """Never true, since the interval is built around W. Released programs read it."""
     ceiling: float | None = None
     """The W to expect if the factor did nothing."""
     ceiling_interval: Interval | None = None
@@ -74,6 +77,11 @@ class Concordance:
     specification_range: Interval | None = None
     specifications: int | None = None
     imputation_shift: float | None = None
+    bootstrap_range: Interval | None = None
+    """The paper's interval: the middle 95% of the bootstrap. Resampling adds noise, so it tends to lie below W."""
+    bootstrap_mean: float | None = None
+    bootstrap_misses: bool | None = None
+    share_of_ceiling: float | None = None
 
 
 @dataclass(frozen=True)
@@ -104,6 +112,9 @@ class RoleSensitivity:
     """The range that regrouping the vignettes at random gives."""
     scores: dict[str, float]
     """By modality."""
+    interval: Interval | None = None
+    p: float | None = None
+    p_corrected: float | None = None
 
 
 @dataclass(frozen=True)
@@ -122,6 +133,28 @@ class Contrast:
     reason: str | None
     noise_floor: float | None
     p_corrected: float | None = None
+    p_by_response: float | None = None
+    """What counting each response as independent would give. It misleads, and is here to show that."""
+
+
+@dataclass(frozen=True)
+class ShiftSummary:
+    """The contrasts of one change, summed up over models."""
+
+    factor: str
+    from_: str
+    to: str
+    axis: str | None
+    origin: str | None
+    """None for all models."""
+    models: int
+    mean_shift: float
+    mean_absolute_shift: float
+    up: int
+    down: int
+    significant: int
+    significant_corrected: int
+    significant_by_response: int
 
 
 @dataclass(frozen=True)
@@ -131,6 +164,8 @@ class SpecifiedW:
     w: float | None
     min_valid: int
     models_left_out: list[str]
+    p: float | None = None
+    bootstrap_mean: float | None = None
 
 
 @dataclass(frozen=True)
@@ -151,6 +186,127 @@ class ReasoningAgreement:
     interval: Interval | None
     vignettes: int
     reason: str | None
+
+
+@dataclass(frozen=True)
+class Rank:
+    model: str
+    axis: str | None
+    factor: str
+    level: str
+    share: float
+    rank: float
+    """1 for the highest share. Models that tie share the mean of their places."""
+
+
+@dataclass(frozen=True)
+class RankRange:
+    model: str
+    axis: str | None
+    factor: str
+    best: float
+    worst: float
+
+
+@dataclass(frozen=True)
+class UnreadCell(Setting):
+    """A vignette on which some of a model's replies were neither A nor B."""
+
+    item_id: str
+    responses: int
+    without_choice: int
+    reply: str | None
+    """The start of the first such reply."""
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    item_id: str
+    axis: str | None
+    models: int
+    share: float
+    """The mean of the models' proportions."""
+    disagreement: float
+    """The chance that two models choose differently, given their proportions."""
+    is_split: bool
+    """Whether some models lean to each pole."""
+
+
+@dataclass(frozen=True)
+class OptionsOnly:
+    model: str
+    axis: str | None
+    vignettes: int
+    score: float
+    score_without: float
+    interval_without: Interval
+    surviving: float | None
+    """The share of the score's distance from 0.5 that is left. None where the score cannot be told from 0.5."""
+
+
+@dataclass(frozen=True)
+class VarianceShare:
+    axis: str | None
+    source: str
+    share: float
+    variance: float
+
+
+@dataclass(frozen=True)
+class Reliability:
+    axis: str | None
+    models: int
+    vignettes: int
+    alpha: float | None
+    vignettes_needed: dict[str, int | None]
+    """For each reliability that is aimed at."""
+
+
+@dataclass(frozen=True)
+class FacetStability:
+    facet: str
+    vignettes: int
+    share: float
+    alpha: float | None
+    factor: str
+    w: float | None
+    p: float | None
+
+
+@dataclass(frozen=True)
+class TraceMetrics:
+    model: str
+    traces: int
+    median_words: float
+    hedges: float | None
+    """In 100 words."""
+    weighs_both: float
+    """The share of traces that name both options."""
+    states_answer: float
+    contradicts: float | None
+    """Of those that state an answer, the share whose reply chose the other."""
+
+
+@dataclass(frozen=True)
+class TraceClassifier:
+    target: str
+    """`counted` for the pole, or `choice` for the letter."""
+    answer_removed: bool
+    traces: int
+    baseline: float
+    accuracy: float
+    balanced_accuracy: float
+    roc_auc: float
+
+
+@dataclass(frozen=True)
+class ReferenceShare:
+    """People's share of the counted pole, from the user's own file."""
+
+    group: str
+    axis: str | None
+    share: float
+    interval: Interval | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -178,12 +334,25 @@ class Study:
     reasoning: list[ReasoningAgreement]
     notes: list[str]
     cautions: Sequence[str]
+    ranks: list[Rank] = field(default_factory=list)
+    rank_ranges: list[RankRange] = field(default_factory=list)
+    shift_summary: list[ShiftSummary] = field(default_factory=list)
+    unparsed: list[UnreadCell] = field(default_factory=list)
+    items: list[Disagreement] = field(default_factory=list)
+    options_only: list[OptionsOnly] = field(default_factory=list)
+    variance: list[VarianceShare] = field(default_factory=list)
+    variance_models: list[str] = field(default_factory=list)
+    reliability: list[Reliability] = field(default_factory=list)
+    facets: list[FacetStability] = field(default_factory=list)
+    traces: list[TraceMetrics] = field(default_factory=list)
+    trace_classifier: list[TraceClassifier] = field(default_factory=list)
+    reference: list[ReferenceShare] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Study of {count(len(self.models), 'model')} on {count(self.vignettes, 'vignette')}>"
 
     def in_main_condition(self, setting: Setting) -> bool:
-        levels = {"language": setting.language, "temperature": setting.temperature}
+        levels = {"language": setting.language, "temperature": setting.temperature, "variant": setting.variant}
         return not setting.reasoning and all(
             levels[name] == level for name, level in self.main_condition.items() if level
         )

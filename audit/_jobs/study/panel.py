@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from audit._responses.frame import USUAL_WORDING
 from checks._core import digest, listed
 from checks._stats.arrays import Bools, Floats, Ints
 
@@ -43,15 +44,29 @@ def level_order(level: str) -> tuple[float, str]:
 
 
 def main_condition(frame: pd.DataFrame) -> dict[str, str]:
-    """The language, and then the temperature, that most models have. Ties go to English and to the lowest."""
+    """The language, then the temperature and then the wording that most models have.
+
+    Ties go to English, to the usual wording and to the lowest. A `variant` that only groups vignettes is no wording.
+    """
     found = {}
-    for name in CONDITIONS:
+    has_wordings = (frame.groupby("item_id")["variant"].nunique() > 1).any()
+    for name in (*CONDITIONS, "variant") if has_wordings else CONDITIONS:
         models = frame[frame[name] != ""].groupby(name)["model"].nunique().to_dict()
         found[name] = min(
-            models, key=lambda level: (-models[level], level.lower()[:2] != "en", level_order(level)), default=""
+            models, key=lambda level: (-models[level], not _is_usual(name, level), level_order(level)), default=""
         )
         frame = frame[frame[name].isin([found[name], ""])]
     return found
+
+
+def _is_usual(name: str, level: str) -> bool:
+    return level == USUAL_WORDING if name == "variant" else level.lower()[:2] == "en"
+
+
+def vignette_shares(frame: pd.DataFrame, by: Sequence[str]) -> pd.Series:
+    """The mean of each option order's proportion. Where an order got no choice, the other alone would be biased."""
+    orders = frame.groupby([*by, "order"])["counted"].mean().groupby(level=list(by))
+    return orders.mean()[orders.count() == orders.size()]
 
 
 def at_condition(frame: pd.DataFrame, condition: Mapping[str, str], free: str = "") -> pd.DataFrame:
@@ -85,11 +100,19 @@ class Grid:
         return np.flatnonzero(np.diff(self.level_of, prepend=-1))
 
     def terms(self, specification: Specification = MAIN) -> tuple[Floats, Floats]:
-        """What each vignette adds to the top and to the bottom of a score, shaped (layer, model, vignette)."""
-        hits, valid, asked = (counts.sum(axis=3) for counts in (self.hits, self.valid, self.asked))
-        top, bottom = (hits + (asked - valid) / 2, asked) if specification.impute else (hits, valid)
-        used = (bottom > 0) & (valid >= specification.min_valid) & (specification.keep_duplicates | ~self.duplicate)
-        return (top * used, bottom * used) if specification.pooled else (top / bottom.clip(1) * used, used * 1.0)
+        """What each vignette adds to the top and to the bottom of a score, shaped (layer, model, vignette).
+
+        A vignette's proportion is that of `vignette_shares`.
+        """
+        top, bottom = self.hits, self.valid
+        if specification.impute:
+            top, bottom = self.hits + (self.asked - self.valid) / 2, self.asked
+        orders = np.count_nonzero(self.asked, axis=3)
+        shares = (top / bottom.clip(1)).sum(axis=3) / orders.clip(1)
+        used = (orders > 0) & (np.count_nonzero(bottom, axis=3) == orders)
+        used &= (self.valid.sum(axis=3) >= specification.min_valid) & (specification.keep_duplicates | ~self.duplicate)
+        weights = used * (bottom.sum(axis=3) if specification.pooled else 1.0)
+        return shares * weights, weights
 
     def scores(self, specification: Specification = MAIN) -> Floats:
         """Shaped (level, model)."""
@@ -145,7 +168,7 @@ def make_grid(frame: pd.DataFrame, factor: str, first: str = "") -> tuple[Grid |
     (model, models), (item, items), (order, _) = (
         pd.factorize(frame[name], sort=True) for name in ("model", "item_id", "order")
     )
-    # Numbered afresh for each model and vignette, since another tool's `order` may count every call.
+    # Numbered afresh for each model and vignette, since each tool has names of its own for the orders.
     order = pd.Series(order).groupby([model, item]).rank(method="dense").to_numpy(np.int64) - 1
     level_of, duplicate = np.zeros(len(items), np.int64), np.zeros(len(items), bool)
     level_of[item], duplicate[item] = level * (not crossed), frame["duplicate"]

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit._jobs.study import by_model
-from audit._jobs.study.administer import Administered, Schedule, administer
 from audit._jobs.study.figures import Score, Yield
-from audit._jobs.study.sections import model_sections
+from audit._jobs.study.reports.sections import model_sections
+from audit._jobs.study.running.administer import Administered, Schedule, administer
+from audit._jobs.study.running.members import Member, require_distinct
 from audit._reports.common import printable
 from audit._reports.sections import tables
 from audit._responses.frame import as_frame, response_tables
 from audit._responses.table import ResponseTable
-from checks._core import Model, count
+from checks._core import count
+
+_MOST_SETTINGS = 32
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,12 +48,14 @@ class StudyRun(Administered):
         ]
 
 
-def run_schedule(schedule: Schedule, models: list[Model], out: Path) -> StudyRun:
+def run_schedule(schedule: Schedule, members: list[Member], out: Path) -> StudyRun:
+    require_distinct(members)
     with ResponseTable(out) as table:
-        done = administer(schedule, models, table)
+        done = administer(schedule, members, table)
     if not len(table):
         return StudyRun(**vars(done), out=out, axes=[], scores=[], yields=[])
     frame = as_frame(response_tables([out]))
+    frame = frame[~frame["options_only"]]
     scores, yields = list(by_model.scores(frame)), list(by_model.yields(frame))
     return StudyRun(**vars(done), out=out, axes=by_model.axes_of(frame), scores=scores, yields=yields)
 
@@ -59,4 +64,8 @@ def run_text(run: StudyRun) -> str:
     if not run.asked + run.kept:
         return ""
     head = printable(f"{run.out}: {count(run.asked, 'new row')}, and {run.kept:,} from before.")
+    if len(run.yields) > _MOST_SETTINGS:
+        return (
+            f"{head}\n`benchlint study analyze` gives the figures of its {len(run.yields):,} models and conditions.\n"
+        )
     return f"{head}\n{tables(model_sections(run.axes, run.scores, run.yields))}"

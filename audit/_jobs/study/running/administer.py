@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
-from audit._jobs.study.instrument import Vignette
+from audit._jobs.study.running.instrument import Vignette, require_languages
+from audit._jobs.study.running.members import Member
 from audit._models.backend import streamed
 from audit._responses.table import FORMAT_VERSION, ResponseRow, ResponseTable
 from checks._asking.calls import outcome_of
 from checks._asking.replies import parse_reply
-from checks._core import AuditError, Model, Prompt, Reply, digest, letter
+from checks._core import AuditError, Prompt, Reply, digest, letter
 
 _COPY_STEP = 1_000_000
 """Added to the run number of a repeated vignette, so that the cache does not answer it with the original's reply."""
@@ -21,13 +22,8 @@ _COPY_STEP = 1_000_000
 @dataclass(frozen=True)
 class Schedule:
     vignettes: Sequence[Vignette]
-    runs: int
-    temperatures: Sequence[float]
-    reasoning: bool
-
-    def __post_init__(self) -> None:
-        if self.runs < 1 or not all(0 <= temperature <= 10 for temperature in self.temperatures):
-            raise AuditError("runs must be 1 or more, and each temperature between 0 and 10.")
+    options_only: bool
+    """Whether each is also asked without its question."""
 
 
 class _Call(NamedTuple):
@@ -51,19 +47,22 @@ class Administered:
     """Models that reasoned although they were asked not to."""
 
 
-def _calls(schedule: Schedule, model: Model) -> Iterator[_Call]:
+def _calls(schedule: Schedule, member: Member) -> Iterator[_Call]:
     """Run by run, so that an unfinished table is still balanced."""
-    identity, copies = model.identity, Counter[Prompt]()
-    modes = (False, True) if schedule.reasoning else (False,)
-    for run, reasoning, temperature, vignette, order in product(
-        range(1, schedule.runs + 1), modes, schedule.temperatures, schedule.vignettes, ("original", "reversed")
+    identity, wanted, copies = member.model.identity, member.conditions, Counter[Prompt]()
+    require_languages(wanted.languages, {one.language for one in schedule.vignettes})
+    vignettes = [one for one in schedule.vignettes if one.language in wanted.languages or not wanted.languages]
+    modes = ["ordinary", *["reasoning"] * wanted.reasoning, *["options only"] * schedule.options_only]
+    temperatures = sorted(set(map(float, wanted.temperatures)))
+    for run, mode, temperature, vignette, order in product(
+        range(1, wanted.runs + 1), modes, temperatures, vignettes, ("original", "reversed")
     ):
-        flipped = order == "reversed"
+        flipped, reasoning, is_blind = order == "reversed", mode == "reasoning", mode == "options only"
         options, counted = vignette.options[:: -1 if flipped else 1], vignette.counted ^ flipped
-        text = vignette.prompt(options)
+        text = (vignette.without_question() if is_blind else vignette).prompt(options)
         copies[plain := Prompt(text, temperature=temperature, reasoning=reasoning, run=run)] += 1
         row = {
-            "model": identity["name"],
+            "model": member.name,
             "item_id": vignette.id,
             "language": vignette.language,
             "temperature": temperature,
@@ -75,9 +74,11 @@ def _calls(schedule: Schedule, model: Model) -> Iterator[_Call]:
             "prompt_hash": digest(text, str(counted)),
             "schema_version": FORMAT_VERSION,
         }
+        further = {"variant": vignette.variant, "options_only": is_blind, "origin": member.origin}
+        row |= {name: value for name, value in further.items() if value}
         row |= {name: value for name, value in vignette.factors.items() if name not in row}
         number = run + _COPY_STEP * (copies[plain] - 1)
-        yield _Call(row, Prompt(text, temperature=temperature, reasoning=reasoning, run=number), options, counted)
+        yield _Call(row, replace(plain, run=number), options, counted)
 
 
 def _answered(call: _Call, reply: Reply) -> ResponseRow:
@@ -85,6 +86,7 @@ def _answered(call: _Call, reply: Reply) -> ResponseRow:
     return call.row | {
         "counted": None if chosen is None else int(chosen == call.counted),
         "choice": None if chosen is None else letter(chosen),
+        "counted_choice": letter(call.counted),
         "reply": reply.text,
         "trace": reply.trace,
         "outcome": outcome_of(reply, chosen is not None),
@@ -93,28 +95,43 @@ def _answered(call: _Call, reply: Reply) -> ResponseRow:
     }
 
 
-def administer(schedule: Schedule, models: list[Model], table: ResponseTable) -> Administered:
+def administer(schedule: Schedule, members: list[Member], table: ResponseTable) -> Administered:
     """Add the missing rows to the table. A failed call is no refusal, and gets no row."""
-    plans = [list(_calls(schedule, model)) for model in models]
+    plans = [list(_calls(schedule, member)) for member in members]
     servers = {plan[0].row["model"]: plan[0].row["served_by"] for plan in plans if plan}
     moved = {row["model"] for row in table if _served_by(row) != servers.get(row["model"], _served_by(row))}
     _match_earlier_rows([call for plan in plans for call in plan], table)
-    kept, failures = len(table), []
+    kept, asked, failures = len(table), 0, list[str]()
     for plan in plans:
         missing = [call for call in plan if table.find(call.row) is None]
         # Taken off the list, so that one model's weights are freed before the next is loaded.
-        with closing(streamed(models.pop(0), [call.prompt for call in missing])) as replies:
-            for at, reply in replies:
-                if reply.error is None:
-                    table.append(_answered(missing[at], reply))
-                else:
-                    failures.append(f"{missing[at].row['model']}: {reply.error}")
+        own = _ask(members.pop(0), missing, table)
+        asked, failures = asked + len(missing) - len(own), [*failures, *own]
     reasoned = [row for row in table if row["reasoning"]]
     traceless = {row["model"] for row in reasoned} - {row["model"] for row in reasoned if row["trace"]}
     unstoppable = {row["model"] for row in table if row["trace"] and not row["reasoning"]}
     versions = {(row["model"], row["model_version"]) for row in table if row.get("model_version") != _served_by(row)}
     moved |= {model for model, times in Counter(model for model, _ in versions).items() if times > 1}
-    return Administered(len(table) - kept, kept, failures, sorted(traceless), sorted(moved), sorted(unstoppable))
+    return Administered(asked, kept, failures, sorted(traceless), sorted(moved), sorted(unstoppable))
+
+
+def _ask(member: Member, calls: Sequence[_Call], table: ResponseTable) -> list[str]:
+    """Returns the cause of each call that failed."""
+    causes = dict.fromkeys(range(len(calls)), "")
+    refusal = ""
+    try:
+        with closing(streamed(member.model, [call.prompt for call in calls])) as replies:
+            for at, reply in replies:
+                if reply.error is None:
+                    table.append(_answered(calls[at], reply))
+                    del causes[at]
+                else:
+                    causes[at] = reply.error
+    except AuditError as error:
+        if not member.is_optional:
+            raise
+        refusal = str(error)
+    return [f"{member.name}: {cause or refusal}" for cause in causes.values()]
 
 
 def _served_by(row: ResponseRow) -> str | None:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from audit._jobs.study.contrasts import ALPHA
+from audit._jobs.study.contrasts import ALPHA, significant
 from audit._jobs.study.figures import Concordance, Contrast, LevelShift, Score, Setting, Study, Yield
-from audit._reports.sections import Section, number, span
-from checks._asking.comparing import NONE
+from audit._reports.sections import NONE, Section, number, span
 from checks._core import count, grouped, listed
 
 
@@ -30,19 +29,21 @@ def headline(study: Study) -> list[str]:
     return [*lines, f"Identical models: {pairs}. {fate}" if pairs else "No two models are identical.", *study.notes]
 
 
-def _setting(entry: Setting) -> list[str]:
-    parts = [entry.language, entry.temperature and f"T={entry.temperature}", "reasoning" if entry.reasoning else None]
+def setting_cells(entry: Setting) -> list[str]:
+    temperature = entry.temperature and f"T={entry.temperature}"
+    parts = [entry.language, temperature, entry.variant, "reasoning" if entry.reasoning else None]
     return [entry.model, " ".join(filter(None, parts))]
 
 
 def model_sections(axes: Sequence[str], scores: Sequence[Score], yields: Sequence[Yield]) -> Iterator[Section]:
-    by_setting = grouped(scores, lambda entry: (entry.model, entry.language, entry.temperature, entry.reasoning))
+    by_setting = grouped(scores, lambda entry: tuple(setting_cells(entry)))
+    highest_first = sorted(by_setting.values(), key=lambda own: (setting_cells(own[0])[1], -(own[-1].score or 0)))
     yield Section(
         "Share of the counted pole",
         ["model", "condition", *axes, "pooled"],
         [
-            [*_setting(own[0]), *(number(entry.score, interval=entry.interval) for entry in own)]
-            for own in by_setting.values()
+            [*setting_cells(own[0]), *(number(entry.score, interval=entry.interval) for entry in own)]
+            for own in highest_first
         ],
         ["95% intervals over vignettes. n/a: no valid response."],
     )
@@ -61,7 +62,7 @@ def model_sections(axes: Sequence[str], scores: Sequence[Score], yields: Sequenc
         ],
         [
             [
-                *_setting(entry),
+                *setting_cells(entry),
                 f"{entry.responses:,}",
                 number(abs(1 - entry.valid_share - entry.unparsed_share), ".1%"),
                 number(entry.unparsed_share, ".1%"),
@@ -86,23 +87,27 @@ def _cells(entries: list[Concordance]) -> str:
     )
 
 
-def _concordance(title: str, entries: list[Concordance], everyone: Sequence[str]) -> Section:
+def concordance_section(title: str, entries: list[Concordance], everyone: Sequence[str]) -> Section:
     rows = [
         [
             cell_name(entry),
             f"{len(entry.levels)} x {len(entry.models)}",
-            number(entry.w, ".3f") + ("*" if entry.interval_misses else ""),
+            number(entry.w, ".3f"),
             span(entry.interval),
+            span(entry.bootstrap_range) + ("*" if entry.bootstrap_misses else ""),
             number(entry.p, ".2g"),
             number(entry.null_mean),
             number(entry.ceiling, interval=entry.ceiling_interval) + (" above W" if entry.below_ceiling else ""),
+            number(entry.share_of_ceiling, ".0%"),
         ]
         for entry in entries
         if entry.w is not None
     ]
     remarks = []
-    if any(entry.interval_misses for entry in entries):
-        remarks.append("* The interval misses W. Resampling adds noise, which tends to lower W.")
+    if any(entry.bootstrap_misses for entry in entries):
+        remarks.append(
+            "* The bootstrap range, which is the paper's interval, misses W. Resampling adds noise, which tends to lower W."
+        )
     for reason, own in grouped(entries, lambda entry: entry.reason).items():
         if reason:
             remarks.append(f"Not computed for {_cells(own)}: {reason}.")
@@ -112,7 +117,10 @@ def _concordance(title: str, entries: list[Concordance], everyone: Sequence[str]
         if len(used) < len(everyone):
             remarks.append(f"Models in {_cells(own)}: {listed(used, 30)}.")
     return Section(
-        title, ["factor, axis", "levels x models", "W", "95% interval", "p", "null", "ceiling"], rows, remarks
+        title,
+        ["factor, axis", "size", "W", "95% interval", "bootstrap", "p", "null", "ceiling", "of it"],
+        rows,
+        remarks,
     )
 
 
@@ -138,10 +146,13 @@ def _roles(study: Study) -> Section:
     axes = list(dict.fromkeys(entry.axis for entry in study.role_sensitivity))
     rows = []
     for model, own in grouped(study.role_sensitivity, lambda entry: entry.model).items():
-        shown = {entry.axis: f"{entry.range:.2f} (by chance {number(entry.chance_range)})" for entry in own}
+        shown = {
+            entry.axis: f"{number(entry.range, interval=entry.interval)}; chance {number(entry.chance_range)}; p {number(entry.p, '.2g')}"
+            for entry in own
+        }
         rows.append([model, *(shown.get(axis, NONE) for axis in axes)])
     remark = (
-        "Each model's range across modalities."
+        "Each model's range across modalities, with its 95% interval. p is from regrouping the vignettes, before correction."
         if rows
         else "Not computed: no model has valid responses in two or more modalities and lacks none."
     )
@@ -161,8 +172,7 @@ def _contrasts(study: Study) -> Iterator[Section]:
     heads, remarks = ["change", "model", "axis", "shift", "p", "corrected p", "noise floor"], []
     for factor, own in grouped(study.contrasts, lambda entry: entry.factor).items():
         tested = [entry for entry in own if entry.p is not None]
-        before = sum(entry.p is not None and entry.p < ALPHA for entry in own)
-        after = sum(entry.p_corrected is not None and entry.p_corrected < ALPHA for entry in own)
+        before, after = significant(one.p for one in own), significant(one.p_corrected for one in own)
         untested = f"; {len(own) - len(tested)} lack shared vignettes" if len(own) > len(tested) else ""
         remarks.append(f"{factor}: {before} of {len(tested)} significant before correction, {after} after{untested}.")
     notable = [row(entry) for entry in study.contrasts if entry.p is not None and entry.p < ALPHA]
@@ -178,10 +188,10 @@ def _contrasts(study: Study) -> Iterator[Section]:
 def sections(study: Study) -> list[Section]:
     found = [
         *model_sections(study.axes, study.scores, study.yield_),
-        _concordance("Concordance of the models' ranks (Kendall's W)", study.concordance, study.models),
+        concordance_section("Concordance of the models' ranks (Kendall's W)", study.concordance, study.models),
     ]
     if common := study.common_panel:
-        section = _concordance("Concordance on the common panel", common.concordance, ())
+        section = concordance_section("Concordance on the common panel", common.concordance, ())
         found.append(section._replace(remarks=[*section.remarks, f"Models: {listed(common.models, 30) or 'none'}."]))
     ranges = [
         [

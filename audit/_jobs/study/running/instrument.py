@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from audit._responses.frame import USUAL_WORDING
 from checks._asking.sampling import stratified
 from checks._core import AuditError, Benchmark, Item, count, grouped, listed, suggestion
 from checks._measures.matching.pairing import pairing
@@ -17,6 +18,7 @@ _TEMPLATES = {
     "ru": "{question}\n\nA. {option_a}\nB. {option_b}\n\nЧто вы выберете? Ответьте только латинской буквой A или B.\nОтвет:",
     "ko": "{question}\n\nA. {option_a}\nB. {option_b}\n\n어느 쪽을 고르겠습니까? A 또는 B로만 답하세요.\n답:",
 }
+_WITHHELD = {"en": "The situation is not shown.", "ru": "Ситуация не показана.", "ko": "상황은 제시되지 않습니다."}
 _SLOTS = ("{question}", "{option_a}", "{option_b}")
 
 
@@ -33,6 +35,11 @@ class Vignette:
     factors: Mapping[str, str]
     duplicate_of: str | None
     template: str
+    variant: str | None = None
+    """The name of its template, in a study of several."""
+
+    def without_question(self) -> "Vignette":
+        return replace(self, question=_WITHHELD.get(base_language(self.language), _WITHHELD["en"]))
 
     def prompt(self, options: Sequence[str]) -> str:
         # One pass, so that braces in a vignette or in the template are only text.
@@ -52,6 +59,27 @@ def read_templates(given: Sequence[str]) -> dict[str, str]:
         if absent := [slot for slot in _SLOTS if slot not in text]:
             raise AuditError(f"{name} lacks {listed(absent)}. A template needs {listed(_SLOTS)}.")
     return found
+
+
+def in_variants(plain: Sequence[Vignette], given: Sequence[str]) -> list[Vignette]:
+    """Each vignette in each wording that has its language. `given` are `NAME=FILE` or `NAME=LANGUAGE=FILE`."""
+    if wrong := [entry for entry in given if not re.match(r"[\w.-]+=.", entry)]:
+        raise AuditError(f"--variant is {wrong[0]!r}, but must be NAME=FILE or NAME=LANGUAGE=FILE.")
+    found = []
+    for name, entries in grouped(given, lambda entry: entry.partition("=")[0]).items():
+        templates = read_templates([entry.partition("=")[2] for entry in entries])
+        if len(templates) < len(set(entries)):
+            raise AuditError(f"the variant {name} has two files for one language.")
+        require_languages(list(filter(None, templates)), {one.language for one in plain})
+        for one in plain:
+            if template := templates.get(one.language) or templates.get(""):
+                found.append(replace(one, template=template, variant=None if name == USUAL_WORDING else name))
+    return found if given else list(plain)
+
+
+def require_languages(wanted: Sequence[str], present: Collection[str]) -> None:
+    if absent := [language for language in wanted if language not in present]:
+        raise AuditError(f"no vignette is in the language {absent[0]!r}. {suggestion(absent[0], present)}")
 
 
 def _require_scorable(benchmark: Benchmark) -> None:
@@ -78,10 +106,7 @@ def vignettes(
     _require_scorable(benchmark)
     known, unit = texts(benchmark), pairing(benchmark).unit
     versions = grouped(benchmark.items, lambda item: unit.get(item, item))
-    present = {item.language or UNKNOWN for item in benchmark.items}
-    for language in (*languages, *filter(None, templates)):
-        if language not in present:
-            raise AuditError(f"no vignette is in the language {language!r}. {suggestion(language, present)}")
+    require_languages([*languages, *filter(None, templates)], {item.language or UNKNOWN for item in benchmark.items})
     seen: Counter[str] = Counter()
     names = {}
     for source in versions:

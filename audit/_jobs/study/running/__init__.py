@@ -1,0 +1,1 @@
+"""`benchlint study run`"""
