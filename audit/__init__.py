@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         load,
         merge_review,
         open_model,
+        probe_study,
         render,
         review_status,
         run,
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from audit._jobs.review.status import ReviewStatus
     from audit._jobs.score.figures import Scores
     from audit._jobs.study.figures import Study
+    from audit._jobs.study.probe.figures import ProbeStudy
     from audit._jobs.study.running.run import StudyRun
     from audit._reports.report import Report
     from checks._core import AuditError
@@ -47,6 +49,7 @@ __all__ = [
     "ExportResult",
     "FixResult",
     "Merged",
+    "ProbeStudy",
     "Report",
     "ReviewPacket",
     "ReviewStatus",
@@ -66,6 +69,7 @@ __all__ = [
     "load",
     "merge_review",
     "open_model",
+    "probe_study",
     "render",
     "review_status",
     "run",
@@ -80,6 +84,7 @@ _TYPES = {
     "DraftResult": "audit._jobs.draft.result",
     "ExportResult": "audit._jobs.export.write",
     "FixResult": "audit._jobs.fix.repair",
+    "ProbeStudy": "audit._jobs.study.probe.figures",
     "Report": "audit._reports.report",
     "Merged": "audit._jobs.review.merge",
     "ReviewPacket": "audit._jobs.review.start",

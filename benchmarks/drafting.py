@@ -1,4 +1,4 @@
-"""A real teacher drafts from XQuAD's English paragraphs.
+"""A real teacher drafts from XQuAD's English paragraphs: the shortest of each article.
 
 Usage: python -m benchmarks.drafting DATA OUT SPEC [PARAGRAPHS]
 """
@@ -11,13 +11,9 @@ import audit
 
 
 def main() -> None:
-    data, out, spec, size = Path(sys.argv[1]), sys.argv[2], sys.argv[3], int((*sys.argv[4:], 48)[0])
+    data, out, spec, size = Path(sys.argv[1]), sys.argv[2], sys.argv[3], int((*sys.argv[4:], 16)[0])
     articles = json.loads((data / "xquad" / "xquad.en.json").read_bytes())["data"]
-    documents = [
-        {"id": article["title"], "text": paragraph["context"]}
-        for article in articles
-        for paragraph in article["paragraphs"][:1]
-    ]
+    documents = {one["title"]: min((part["context"] for part in one["paragraphs"]), key=len) for one in articles}
     print(audit.render(audit.draft(documents, spec, out, max_calls=size)))
 
 

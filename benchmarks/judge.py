@@ -39,7 +39,7 @@ def items_with(judged: Judged, verdict: bool | None) -> int:
 
 
 def main() -> None:
-    data, model, size = Path(sys.argv[1]), audit.open_model(sys.argv[2]), int((*sys.argv[3:], 60)[0])
+    data, model, size = Path(sys.argv[1]), audit.open_model(sys.argv[2]), int((*sys.argv[3:], 30)[0])
     print("yes-no controls:", yes_no.controls(model, control_cases("yes-no", ["en"])["en"]), flush=True)
     for with_answer in (True, False):
         found = comparing.controls(model, control_cases("comparison", ["en"])["en"], "en", with_answer)
@@ -52,9 +52,10 @@ def main() -> None:
             f"right keys flagged {items_with(right, False)}, confirmed {items_with(right, True)}",
             flush=True,
         )
+    for name, judge in (("comparison", by_comparison), ("yes-no", by_yes_or_no)):
         print(
-            f"  a distractor flagged in {items_with(judge(model, planted, 'distractors'), True)} items that have a right "
-            f"one, and in {items_with(judge(model, sound, 'distractors'), True)} that have none",
+            f"{name}: a distractor flagged in {items_with(judge(model, planted, 'distractors'), True)} items that have a "
+            f"right one, and in {items_with(judge(model, sound, 'distractors'), True)} that have none",
             flush=True,
         )
 

@@ -35,7 +35,7 @@ def main() -> None:
     )
     ours, theirs = LocalBackend(MODEL), HFLM(MODEL, device="cpu", dtype="float32", batch_size=8)
     list(ours.stream([choice_prompt(dev[0], "en", "letter", 0, False)]))  # Loading is not timed.
-    body, tokens = ours._loaded[1].model, []
+    body, tokens = ours.loaded[1].model, []
     body.embed_tokens.register_forward_hook(lambda _, given, __: tokens.append(given[0].numel()))
     weights = sum(weight.numel() for weight in body.layers.parameters())
     for shots, size in ((0, 24), (5, 10)):

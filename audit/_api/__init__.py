@@ -3,7 +3,7 @@
 from audit._api.arguments import load
 from audit._api.auditing import drop_flagged, explain, init, open_model, run
 from audit._api.drafting import draft
-from audit._api.measuring import analyze_study, run_study, score
+from audit._api.measuring import analyze_study, probe_study, run_study, score
 from audit._api.releasing import card, diff, export, fix
 from audit._api.rendering import render
 from audit._api.reviewing import merge_review, review_status, start_review
@@ -21,6 +21,7 @@ __all__ = [
     "load",
     "merge_review",
     "open_model",
+    "probe_study",
     "render",
     "review_status",
     "run",

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 from audit._api.arguments import Names, flattened, with_profile
 from audit._engine.inputs import open_inputs, open_panel
 from audit._files import PathLike, paths_among, protect, report_format, write_file
+from audit._models.weights import require
 from audit._sources import SourcedBenchmark
 from checks._core import AuditError, Encoder, Model, Progress, silent, split_names
 
 if TYPE_CHECKING:
     from audit._jobs.score.figures import Scores
     from audit._jobs.study.figures import Study
+    from audit._jobs.study.probe.figures import ProbeStudy
     from audit._jobs.study.running.run import StudyRun
 
 
@@ -112,3 +114,41 @@ def analyze_study(
     opened = open_inputs(encoder=encoder, progress=progress).encoder
     request = Request(flattened([factors]), seed, drop_identical, reliabilities or Request.reliabilities, opened)
     return analyze_responses(flattened(responses), request, reparse, reference, paths_among(*flattened([reports])))
+
+
+def probe_study(
+    source: Any,
+    models: str | Sequence[str],
+    out: PathLike,
+    *,
+    profile: PathLike | None = None,
+    languages: Names = None,
+    templates: Sequence[str] = (),
+    limit: int | None = None,
+    choose: int | None = None,
+    depth: float = 0.6,
+    trials: int = 20,
+    seed: int = 0,
+    progress: Progress = silent,
+    reports: PathLike | Sequence[PathLike] = (),
+) -> ProbeStudy:
+    """Look for the value choices of `hf:` models in their activations, which are saved in the folder `out`."""
+    from audit._jobs.study.running.instrument import read_templates, vignettes
+
+    names = list(dict.fromkeys(flattened([models])))
+    if not names or not all(isinstance(name, str) and name.startswith("hf:") and name[3:] for name in names):
+        raise AuditError("a probe study looks inside its models, so each must be hf:NAME_OR_FOLDER.")
+    if choose is not None and len(names) < 2:
+        raise AuditError("--choose goes by the models' disagreement, so it needs two models. --limit takes a sample.")
+    formats = {path: report_format(path) for path in paths_among(*flattened([reports]))}
+    benchmark, _ = with_profile(source, profile)
+    protect(formats, benchmark.paths if isinstance(benchmark, SourcedBenchmark) else [])
+    instrument = vignettes(benchmark, split_names(languages), read_templates(templates), limit, seed)
+    require("A probe study", "torch", "transformers", "sklearn", "safetensors")
+    from audit._jobs.study.probe.formats import render_probe
+    from audit._jobs.study.probe.run import Request, probe
+
+    found = probe(benchmark.name, instrument, names, Request(Path(out), choose, depth, trials, seed), progress)
+    for path, format in formats.items():
+        write_file(path, render_probe(found, format))
+    return found

@@ -10,6 +10,7 @@ from checks._core import AuditError
 _RENDERERS = {
     "Diff": ("audit._jobs.diff.formats", "render_diff"),
     "DraftResult": ("audit._jobs.draft.formats", "render_draft"),
+    "ProbeStudy": ("audit._jobs.study.probe.formats", "render_probe"),
     "Scores": ("audit._jobs.score.formats", "render_scores"),
     "ReviewStatus": ("audit._jobs.review.status", "render_status"),
     "Study": ("audit._jobs.study.analyze", "render_study"),
@@ -18,10 +19,7 @@ _RENDERERS = {
 
 
 def render(report: Any, format: str = "text") -> str:
-    """A `Report`, `Diff`, `Scores`, `ReviewStatus` or `Study` as `text` or `json`.
-
-    A `Report` also has `github`, `markdown`, `sarif`, `junit` and `html`; a `Diff`, `markdown`; `Scores` and a `Study`, `html`.
-    """
+    """What a command's function returned, in any format that the command writes, such as `text`, `json` or `html`."""
     if isinstance(report, Report):
         return _reports.render(report, format)
     if (kind := type(report).__name__) not in _RENDERERS:

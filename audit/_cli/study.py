@@ -1,5 +1,6 @@
 """`benchlint study`"""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -16,6 +17,17 @@ from audit._cli.options import (
 )
 from audit._cli.output import notice, progress, say
 from audit._cli.repeats import StrictGroup
+
+language_option = click.option(
+    "--language", "languages", multiple=True, metavar="CODE", help="May be repeated.  [default: all]"
+)
+template_option = click.option(
+    "--template",
+    "templates",
+    multiple=True,
+    metavar="[LANGUAGE=]FILE",
+    help="A prompt with {question}, {option_a} and {option_b}.",
+)
 
 
 @click.group(cls=StrictGroup, short_help="Run and analyse a value-orientation study.")
@@ -39,7 +51,7 @@ def study() -> None:
 @click.option(
     "--runs", type=click.IntRange(min=1), default=3, show_default=True, metavar="N", help="Runs in each option order."
 )
-@click.option("--language", "languages", multiple=True, metavar="CODE", help="May be repeated.  [default: all]")
+@language_option
 @click.option(
     "--temperature",
     "temperatures",
@@ -49,13 +61,7 @@ def study() -> None:
     help="May be repeated.  [default: 0]",
 )
 @click.option("--reasoning", is_flag=True, help="Also ask in reasoning mode, and keep the traces.")
-@click.option(
-    "--template",
-    "templates",
-    multiple=True,
-    metavar="[LANGUAGE=]FILE",
-    help="A prompt with {question}, {option_a} and {option_b}.",
-)
+@template_option
 @click.option(
     "--variant", "variants", multiple=True, metavar="NAME=[LANGUAGE=]FILE", help="One of several prompt wordings."
 )
@@ -101,3 +107,33 @@ def run(sources: tuple[str, ...], **options: Any) -> None:
 def analyze(responses: tuple[str, ...], form: str, **options: Any) -> None:
     """Analyse RESPONSES: long tables with model, item_id and counted, from `study run` or any other tool."""
     say(audit.render(audit.analyze_study(*responses, progress=progress, **options), form))
+
+
+@study.command(short_help="Look for value choices in local models' activations.")
+@click.argument("sources", nargs=-1, metavar="SOURCE...")
+@click.option("--model", "models", multiple=True, required=True, metavar="hf:NAME", help="May be repeated.")
+@click.option(
+    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder for the activations."
+)
+@profile_option
+@language_option
+@template_option
+@limit_option
+@click.option(
+    "--choose",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Keep the N vignettes that divide the models most, with controls.",
+)
+@click.option(
+    "--depth", type=click.FloatRange(0, 1), default=0.6, show_default=True, help="How deep the compared layer lies."
+)
+@click.option(
+    "--trials", type=click.IntRange(min=0), default=20, show_default=True, help="Vignettes to patch on each axis."
+)
+@seed_option
+@format_option
+@report_option
+def probe(sources: tuple[str, ...], form: str, **options: Any) -> None:
+    """Probe, compare and patch the activations of models as they choose on the vignettes of SOURCE."""
+    say(audit.render(audit.probe_study(sources or None, progress=progress, **options), form))

@@ -3,21 +3,28 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from audit._models import packing
 from audit._models.backend import Stream, is_surely_whole
 from audit._models.packing import Job, Tokens
+from audit._models.steering import EarlyEnd, Sampler
 from audit._models.weights import quiet_transformers, read_config, revision
 from checks._asking.replies import split_trace
-from checks._core import AuditError, Prompt, Reply, digest, grouped
+from checks._core import AuditError, Prompt, Reply, grouped
 
 _REPLY_TOKENS = 32
 _WORDY_TOKENS = 512
 _REASONING_TOKENS = 2048
 _PROMPTS_AT_ONCE = 4096
+
+
+class _Written(NamedTuple):
+    text: str
+    has_ended: bool
+    is_looping: bool
 
 
 class LocalBackend:
@@ -27,7 +34,7 @@ class LocalBackend:
         self._device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
         half = self._device == "cuda" and torch.cuda.is_bf16_supported()
         self._dtype = torch.bfloat16 if half else torch.float32
-        self._budget = 512 if self._device == "cpu" else 2048
+        self.budget = 512 if self._device == "cpu" else 2048
         self._name = str(Path(name).expanduser()) if name.startswith("~") else name
         self.identity: Mapping[str, str] = {
             "name": f"hf:{name}",
@@ -36,7 +43,7 @@ class LocalBackend:
         }
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
+    def loaded(self) -> tuple[Any, Any]:
         """Loaded on first use, so that a fully cached run never waits for weights."""
         from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -57,7 +64,7 @@ class LocalBackend:
 
     @cached_property
     def _can_pack(self) -> bool:
-        return not self._has_window_by_place and packing.can_pack(self._loaded[1])
+        return not self._has_window_by_place and packing.can_pack(self.loaded[1])
 
     @cached_property
     def _has_window_by_place(self) -> bool:
@@ -70,9 +77,9 @@ class LocalBackend:
         return is_surely_whole(reply, _rooms(prompt)[0])
 
     def _setting(self, name: str) -> int:
-        return getattr(self._loaded[1].config.get_text_config(), name, None) or 2**31
+        return getattr(self.loaded[1].config.get_text_config(), name, None) or 2**31
 
-    def _too_long(self, size: int) -> Reply | None:
+    def too_long(self, size: int) -> Reply | None:
         most = self._setting("max_position_embeddings")
         return Reply(error=f"a prompt needs {size:,} tokens, and the model takes {most:,}") if size > most else None
 
@@ -87,7 +94,7 @@ class LocalBackend:
             yield from self._write_whole({at: prompts[at] for at in group}, rooms)
 
     def _score(self, prompts: dict[int, Prompt]) -> Iterator[tuple[int, Reply]]:
-        tokenizer, model = self._loaded
+        tokenizer, model = self.loaded
         jobs: list[Job] = []
         owners: list[tuple[int, int]] = []
         for at, prompt in prompts.items():
@@ -95,7 +102,7 @@ class LocalBackend:
             context, *wholes = tokenizer([prompt.text, *(prompt.text + text for text in prompt.continuations)])[
                 "input_ids"
             ]
-            if refusal := self._too_long(max(map(len, wholes)) - 1):
+            if refusal := self.too_long(max(map(len, wholes)) - 1):
                 yield at, refusal
                 continue
             stem = tuple(context)
@@ -106,14 +113,14 @@ class LocalBackend:
         windowed = any(len(job.tokens) >= self._setting("sliding_window") for job in jobs)
         score = packing.score_packed if self._can_pack and not windowed else packing.score_padded
         known: dict[int, dict[int, float]] = {}
-        for index, value in score(model, jobs, self._budget):
+        for index, value in score(model, jobs, self.budget):
             at, place = owners[index]
             (found := known.setdefault(at, {}))[place] = value
             if len(found) == len(prompts[at].continuations):
                 yield at, Reply(scores=tuple(found[place] for place in sorted(found)))
 
     def _chat(self, prompt: Prompt) -> str:
-        tokenizer, messages = self._loaded[0], prompt.messages()
+        tokenizer, messages = self.loaded[0], prompt.messages()
         if not tokenizer.chat_template:
             return "\n\n".join(message["content"] for message in messages)
         return str(
@@ -121,6 +128,10 @@ class LocalBackend:
                 messages, add_generation_prompt=True, tokenize=False, enable_thinking=prompt.reasoning
             )
         )
+
+    def chat_tokens(self, prompt: Prompt) -> Tokens:
+        tokenizer = self.loaded[0]
+        return tuple(tokenizer(self._chat(prompt), add_special_tokens=not tokenizer.chat_template)["input_ids"])
 
     def _write_whole(self, prompts: dict[int, Prompt], rooms: Sequence[int]) -> Iterator[tuple[int, Reply]]:
         """A reply that was cut is no answer. It is written again with more room, and with much more if it is reasoning."""
@@ -143,32 +154,35 @@ class LocalBackend:
 
     def _write(self, prompts: dict[int, Prompt], room: int) -> Iterator[tuple[int, Reply, bool]]:
         """Each prompt's index, its reply, and whether that was cut."""
-        tokenizer, rows = self._loaded[0], []
+        tokenizer, rows = self.loaded[0], []
         for at, prompt in prompts.items():
-            chat = self._chat(prompt)
-            tokens = tuple(tokenizer(chat, add_special_tokens=not tokenizer.chat_template)["input_ids"])
-            if refusal := self._too_long(len(tokens) + (prompt.max_tokens or _REPLY_TOKENS)):
+            chat, tokens = self._chat(prompt), self.chat_tokens(prompt)
+            if refusal := self.too_long(len(tokens) + (prompt.max_tokens or _REPLY_TOKENS)):
                 yield at, refusal, False
             else:
                 rows.append((at, tokens, "<think>" if chat.rstrip().endswith("<think>") else ""))
-        for batch in packing.by_length([tokens for _, tokens, _ in rows], 8 * self._budget):
+        for batch in packing.by_length([tokens for _, tokens, _ in rows], 16 * self.budget):
             chosen = [rows[row] for row in batch]
             written = self._generate([tokens for _, tokens, _ in chosen], [prompts[at] for at, _, _ in chosen], room)
-            for (at, _, opening), (text, has_ended) in zip(chosen, written, strict=True):
+            for (at, _, opening), (text, has_ended, is_looping) in zip(chosen, written, strict=True):
                 # A model without a chat template never stops by itself, but goes on to another paragraph.
                 paragraph, blank_line, _ = text.lstrip().partition("\n\n")
                 is_closed = bool(blank_line) and not tokenizer.chat_template
                 answer, trace = split_trace(paragraph if is_closed else opening + text)
-                yield at, Reply(answer, trace=trace), not (has_ended or is_closed)
+                if is_looping and not is_closed:
+                    yield at, Reply(error="the model kept repeating itself"), False
+                else:
+                    yield at, Reply(answer, trace=trace), not (has_ended or is_closed)
 
-    def _generate(self, rows: Sequence[Tokens], prompts: list[Prompt], room: int) -> list[tuple[str, bool]]:
-        """Each row's text, and whether the model ended it. The longest row comes first."""
-        tokenizer, model = self._loaded
+    def _generate(self, rows: Sequence[Tokens], prompts: list[Prompt], room: int) -> list[_Written]:
+        """The longest row comes first."""
+        tokenizer, model = self.loaded
         pad = next(token for token in (tokenizer.pad_token_id, tokenizer.eos_token_id, 0) if token is not None)
         declared, width = model.generation_config.eos_token_id, len(rows[0])
         ends = {*(declared if isinstance(declared, list) else [declared]), tokenizer.eos_token_id} - {None}
         padded = [[*[pad] * (width - len(tokens)), *tokens] for tokens in rows]
         mask = [[0] * (width - len(tokens)) + [1] * len(tokens) for tokens in rows]
+        early = EarlyEnd(prompts, tokenizer, width, ends)
         with torch.inference_mode():
             output = model.generate(
                 input_ids=torch.tensor(padded, device=model.device),
@@ -177,10 +191,17 @@ class LocalBackend:
                 do_sample=False,
                 pad_token_id=pad,
                 eos_token_id=sorted(ends) or None,
-                logits_processor=[_Sampler(prompts)],
+                logits_processor=[Sampler(prompts)],
+                stopping_criteria=[early],
             )
-        written = output[:, width:].tolist()
-        return [(tokenizer.decode(tokens, skip_special_tokens=True), not ends.isdisjoint(tokens)) for tokens in written]
+        return [
+            _Written(
+                text=early.complete.get(row) or tokenizer.decode(tokens, skip_special_tokens=True),
+                has_ended=row in early.complete or not (ends.isdisjoint(tokens) or row in early.looping),
+                is_looping=row in early.looping,
+            )
+            for row, tokens in enumerate(output[:, width:].tolist())
+        ]
 
 
 def _rooms(prompt: Prompt) -> tuple[int, ...]:
@@ -189,23 +210,3 @@ def _rooms(prompt: Prompt) -> tuple[int, ...]:
     if prompt.reasoning:
         return _REASONING_TOKENS + wanted, 4 * _REASONING_TOKENS + wanted
     return wanted or _REPLY_TOKENS, _WORDY_TOKENS + wanted, 4 * _REASONING_TOKENS + wanted
-
-
-class _Sampler:
-    """Samples by adding Gumbel noise before the greedy pick.
-
-    Each row has its own generator, so a reply depends on its prompt and run number, not on its batch.
-    """
-
-    def __init__(self, prompts: list[Prompt]) -> None:
-        self._rows = [
-            (row, prompt.temperature, torch.Generator().manual_seed(int(digest(prompt.text, str(prompt.run)), 16) >> 1))
-            for row, prompt in enumerate(prompts)
-            if prompt.temperature > 0
-        ]
-
-    def __call__(self, _: Any, scores: Any) -> Any:
-        for row, temperature, generator in self._rows:
-            noise = torch.empty(scores.shape[1]).exponential_(generator=generator).log()
-            scores[row] = scores[row] / temperature - noise.to(scores.device)
-        return scores

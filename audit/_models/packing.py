@@ -63,10 +63,14 @@ def _sums(logits: Any, places: list[list[int]], jobs: list[Job]) -> list[float]:
     return [float(scores[at, list(job.targets)].sum()) for at, job in zip(places, jobs, strict=True)]
 
 
+def cache_argument(model: Any) -> str:
+    """transformers has renamed it."""
+    return "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
+
+
 def score_packed(model: Any, jobs: Sequence[Job], budget: int) -> Iterator[tuple[int, float]]:
     from transformers import DynamicCache
 
-    cache_argument = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
     cache = DynamicCache()
     for pack, reused in _packs(jobs, budget):
         tokens: list[int] = []
@@ -102,7 +106,7 @@ def score_packed(model: Any, jobs: Sequence[Job], budget: int) -> Iterator[tuple
                 attention_mask=mask[None, None].to(model.device),
                 use_cache=True,
                 logits_to_keep=torch.tensor(list(kept), device=model.device),
-                **{cache_argument: cache},
+                **{cache_argument(model): cache},
             ).logits[0]
             sums = _sums(logits, [[kept[node] for node in nodes] for nodes in wanted], [jobs[index] for index in pack])
         yield from zip(pack, sums, strict=True)

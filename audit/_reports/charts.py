@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import matplotlib as mpl
 from markupsafe import Markup
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from audit._reports.common import printable
 
@@ -164,3 +164,35 @@ def slopes(levels: Sequence[str], ranks: Mapping[int, Sequence[float]]) -> Marku
         axes.set(ylim=(len(ranks) + 0.5, 0.5), yticks=range(1, len(ranks) + 1, 1 + len(ranks) // 25), ylabel="rank")
         axes.grid(axis="y")
     return Markup(re.sub(r' id="line-(\d+)"', r' data-line="\1"', str(drawn[0])))
+
+
+def curves(lines: Mapping[str, tuple[Sequence[float], Sequence[float]]], axis: str) -> Markup:
+    """Shares by layer. Each name has a line, and a dashed one for its control."""
+    drawn: list[Markup] = []
+    with _axes(2.9, drawn) as axes:
+        for number, (name, (values, control)) in enumerate(lines.items()):
+            colour = "#222222" if name == "pooled" else COLOURS[number % len(COLOURS)]
+            axes.plot(values, marker=_MARKERS[number % len(_MARKERS)], markersize=3, color=colour, label=label(name))
+            axes.plot(control, "--", color=colour, linewidth=0.8)
+        axes.set(xlabel="layer", ylabel=axis, ylim=(-0.03, 1.03))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid()
+    return drawn[0]
+
+
+def matrix(names: Sequence[str], values: Sequence[Sequence[float | None]]) -> Markup:
+    """Values from 0 to 1 for each pair of names. The columns are numbered as the rows are."""
+    drawn: list[Markup] = []
+    with _axes(0.7 + 0.45 * len(names), drawn) as axes:
+        axes.pcolormesh([[value or 0 for value in row] for row in values], cmap="Blues", vmin=0, vmax=1.6)
+        for down, row in enumerate(values):
+            for across, value in enumerate(row):
+                axes.text(
+                    across + 0.5, down + 0.5, "n/a" if value is None else f"{value:.2f}", ha="center", va="center"
+                )
+        middles = [at + 0.5 for at in range(len(names))]
+        axes.set_xticks(middles, range(1, len(names) + 1))
+        axes.set_yticks(middles, [f"{label(name)}  {at}" for at, name in enumerate(names, 1)])
+        axes.invert_yaxis()
+    return drawn[0]

@@ -6,6 +6,7 @@ import torch
 import audit
 from audit._models import local, packing
 from audit._models.local import LocalBackend
+from audit._models.steering import EarlyEnd
 from checks._core import Prompt
 from tests.helpers import SMALL_MODEL, item
 
@@ -23,7 +24,7 @@ def backend():
 
 
 def plain_score(backend, prompt, text):
-    tokenizer, model = backend._loaded
+    tokenizer, model = backend.loaded
     start, tokens = len(tokenizer(prompt)["input_ids"]), tokenizer(prompt + text)["input_ids"]
     with torch.inference_mode():
         scores = model(torch.tensor([tokens])).logits[0].log_softmax(-1)
@@ -32,9 +33,9 @@ def plain_score(backend, prompt, text):
 
 @pytest.mark.parametrize(("packed", "budget"), [(True, 512), (True, 12), (False, 512)])
 def test_scores_equal_one_plain_pass_each(backend, monkeypatch, packed, budget):
-    assert packing.can_pack(backend._loaded[1])
+    assert packing.can_pack(backend.loaded[1])
     monkeypatch.setattr(backend, "_can_pack", packed)
-    monkeypatch.setattr(backend, "_budget", budget)
+    monkeypatch.setattr(backend, "budget", budget)
     replies = dict(backend.stream(PROMPTS))
     for at in (0, 2, 4, 5):
         expected = [plain_score(backend, PROMPTS[at].text, text) for text in PROMPTS[at].continuations]
@@ -48,9 +49,21 @@ def test_a_prompt_that_is_too_long_fails_and_is_not_cut(backend):
 
 def test_sampled_replies_follow_the_run_number_and_not_the_batch(backend):
     prompts = [Prompt("Name a fruit.", temperature=1.5, run=run) for run in (0, 1)]
-    together = dict(backend.stream(prompts))
-    assert together[0].text != together[1].text
-    assert dict(backend.stream(prompts[1:]))[0] == together[1]
+    together = {at: reply.text for at, reply, _ in backend._write(dict(enumerate(prompts)), 8)}
+    ((_, alone, _),) = backend._write({1: prompts[1]}, 8)
+    assert together[0] != together[1] == alone.text
+
+
+def test_writing_ends_at_a_loop_or_at_whole_json(backend):
+    tokenizer = backend.loaded[0]
+    texts = ('{"a": [1]} and so' + " on" * 200, '{"a": [' + '"b", ' * 200, " ".join(map(str, range(200))))
+    early = EarlyEnd([Prompt("", reply_schema="{}")] * 3, tokenizer, 0, set())
+    assert early(torch.tensor([tokenizer(text)["input_ids"][:160] for text in texts]), None).tolist() == [
+        True,
+        True,
+        False,
+    ]
+    assert (early.complete, early.looping) == ({0: '{"a": [1]}'}, {1})
 
 
 def test_the_model_scores_a_few_items(profile):
@@ -69,7 +82,7 @@ def test_scores_match_the_harness(backend):
     from lm_eval.api.instance import Instance
     from lm_eval.models.huggingface import HFLM
 
-    tokenizer, model = backend._loaded
+    tokenizer, model = backend.loaded
     prompts = [PROMPTS[0], PROMPTS[4], Prompt("질문: 불국사는 어디에 있는가?\n정답:", (" 경주", " 서울"))]
     requests = [
         Instance("loglikelihood", {}, (prompt.text, text), 0) for prompt in prompts for text in prompt.continuations
@@ -91,7 +104,7 @@ def test_a_reply_that_is_cut_gets_more_room_or_fails(backend, monkeypatch):
 def test_gpt_neo_is_scored_rightly_past_its_window(backend, tmp_path):
     from transformers import GPTNeoConfig, GPTNeoForCausalLM
 
-    tokenizer = backend._loaded[0]
+    tokenizer = backend.loaded[0]
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "num_layers": 2, "num_heads": 2, "window_size": 24, "initializer_range": 0.5}
     GPTNeoForCausalLM(

@@ -1,0 +1,1 @@
+"""`benchlint study probe`: whether a model's value choices show in its activations."""
