@@ -1,8 +1,8 @@
-"""The cache of model replies, embeddings and searched shards."""
+"""The cache of model replies, embeddings, searched shards and expectations' verdicts."""
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from json import dumps
@@ -74,3 +74,15 @@ def _prepare(connection: sqlite3.Connection) -> None:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("BENCHLINT_CACHE") or user_cache_dir("benchlint", appauthor=False, opinion=False))
+
+
+def remembered(key: str, work_out: Callable[[], str]) -> str:
+    """A cache that cannot be used only costs time."""
+    stored = cache_key("text", key)
+    with suppress(AuditError, OSError), open_cache() as cache:
+        if found := cache.get([stored]):
+            return found[stored].decode()
+    text = work_out()
+    with suppress(AuditError, OSError), open_cache() as cache:
+        cache.put([(stored, text.encode())])
+    return text

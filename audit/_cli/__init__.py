@@ -69,4 +69,7 @@ def main() -> None:
     gc.set_threshold(1_000_000, 50, 50)
     # The matrix products here are small; idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    cli(prog_name="benchlint")
+    try:
+        cli(prog_name="benchlint")
+    finally:
+        gc.freeze()  # Or Python would walk through all those objects once more on its way out.

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import cast
 
+from audit._cache import remembered
+from audit._engine.cores import run_each, run_one
 from audit._engine.hints import completed
 from audit._engine.waivers import Accepted, Waivers, signed
 from audit._profile import Profile
 from audit._reports.report import Report, Settings
 from audit._sources.assemble import SourcedBenchmark
-from checks._core import AuditError, Benchmark, Check, CheckResult, Finding, Inputs, Severity, split_names
+from checks._core import AuditError, Benchmark, CheckResult, Finding, Inputs, Severity, split_names
 from checks._rules.records.invalid_record import InvalidRecord
 from checks._rules.waivers.unused_waiver import UnusedWaiver
 
@@ -37,9 +39,8 @@ def run_checks(
     if not checks:
         raise AuditError("every selected check is also ignored, so there is nothing to run.")
     model = inputs.model.identity["name"] if inputs.model else None
-    results = tuple(
-        _with_commands(_finished(_run(check, benchmark, inputs), profile), benchmark, model) for check in checks
-    )
+    outcomes = run_each(checks, benchmark, replace(inputs, memory=remembered))
+    results = tuple(_with_commands(_finished(result, profile), benchmark, model) for result in outcomes)
     settings = Settings(
         profile=profile.origin,
         select=selected,
@@ -77,7 +78,8 @@ def waive(report: Report, accepted: Sequence[Accepted], profile: Profile) -> Rep
     if len(results) < len(report.results):
         results.append(
             _finished(
-                _run(UnusedWaiver(), report.benchmark, Inputs(waivers=waivers.audit(results, report.catalog))), profile
+                run_one(UnusedWaiver(), report.benchmark, Inputs(waivers=waivers.audit(results, report.catalog))),
+                profile,
             )
         )
     return replace(report, results=tuple(results), excused=_excused_files(report.benchmark, accepted, profile))
@@ -87,18 +89,9 @@ def _excused_files(benchmark: Benchmark, accepted: Sequence[Accepted], profile: 
     """Asked apart, since `invalid-record` may not be among the checks that were selected."""
     if not any(one.holds_data for one in benchmark.unread_files):
         return frozenset()
-    result = Waivers(accepted).apply(_finished(_run(InvalidRecord(), benchmark, Inputs()), profile))
+    result = Waivers(accepted).apply(_finished(run_one(InvalidRecord(), benchmark, Inputs()), profile))
     cases = (case for finding in result.findings for case in finding.cases)
     return frozenset(place.file for case in cases if case.waiver for place in case.locations)
-
-
-def _run(check: Check, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
-    try:
-        return check.run(benchmark, inputs)
-    except AuditError as error:
-        return CheckResult(check.id, "error", reason=str(error))
-    except Exception as error:  # One broken check must not hide the others' findings. Its status fails the audit.
-        return CheckResult(check.id, "error", reason=f"the check crashed: {type(error).__name__}: {error}")
 
 
 def _with_commands(result: CheckResult, benchmark: Benchmark, model: str | None) -> CheckResult:

@@ -8,8 +8,6 @@ from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any, Self
 
-from filelock import FileLock
-
 from audit._files import write_file
 from audit._reports.common import to_json
 from audit._sources.plain_tables import cell, file_table
@@ -81,6 +79,8 @@ class ResponseTable:
         return found and (found.st_ino, found.st_mtime_ns, found.st_size)
 
     def _save(self) -> None:
+        from filelock import FileLock
+
         if not self._unsaved:
             return
         with FileLock(self.path.with_name(f".{self.path.name}.lock")):

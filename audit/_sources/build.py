@@ -13,6 +13,8 @@ _SLOTS = {
     for mark in marks
     for name in (mark, f"{mark}.0", f"option{mark}")
 }
+_NO_FACTORS: Mapping[str, str] = {}
+"""Shared, since a million empty dicts take 60 MB."""
 
 
 def build_item(draft: Draft, content: Content, design: Design) -> Item:
@@ -31,7 +33,7 @@ def build_item(draft: Draft, content: Content, design: Design) -> Item:
         document=draft.document,
         location=draft.location,
         fields=draft.record.values,
-        factors=draft.factors,
+        factors=draft.factors or _NO_FACTORS,
         counted=_counted_slot(draft, design) if two_sided else None,
         pair=draft.pair,
         own_id=draft.own_id,

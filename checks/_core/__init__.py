@@ -24,7 +24,7 @@ from checks._core.corpus import Block, Corpus, Hit, Scan, Searcher
 from checks._core.errors import AuditError, missing_extra
 from checks._core.grouping import grouped, only
 from checks._core.item import Item, Kind, Location, column_key, digest, field_text
-from checks._core.protocols import Encoder, Model, Outcome, Progress, Prompt, Reply, Response, silent
+from checks._core.protocols import Encoder, Memory, Model, Outcome, Progress, Prompt, Reply, Response, silent
 from checks._core.results import SEVERITIES, CheckResult, Finding, Severity, Status
 from checks._core.review import Copy, Decision, Edit, ReviewLog, Verdict
 from checks._core.wording import count, letter, listed, quote, split_names, suggestion
@@ -54,6 +54,7 @@ __all__ = [
     "Item",
     "Kind",
     "Location",
+    "Memory",
     "Model",
     "Outcome",
     "Progress",

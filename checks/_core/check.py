@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from checks._core.benchmark import Benchmark, Remark
 from checks._core.corpus import Corpus
-from checks._core.protocols import Encoder, Model, Response
+from checks._core.protocols import Encoder, Memory, Model, Response, forgetful
 from checks._core.results import CheckResult, Finding
 
 
@@ -25,6 +25,7 @@ class Inputs:
     corpus: Corpus | None = None
     waivers: Sequence[Remark | None] = ()
     """For each waiver whose check has run, a remark if it matched nothing."""
+    memory: Memory = forgetful
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,12 @@ Outcome = Literal["answer", "refusal", "unparsed", "failure"]
 """How a call to a model ends."""
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 """Called with a label and a total; gives a function that takes the number of steps just done."""
+Memory = Callable[[str, Callable[[], str]], str]
+"""Called with a key and a way to work a text out; gives that text, perhaps from an earlier run."""
+
+
+def forgetful(key: str, work_out: Callable[[], str]) -> str:
+    return work_out()
 
 
 @contextmanager

@@ -99,5 +99,5 @@ def refers(label: Label) -> bool:
 def bare_options(choices: Sequence[str]) -> tuple[str, ...]:
     options = tuple(map(tidy, choices))
     if not any(map(_LABEL.match, options)):
-        return options
+        return tuple(choices) if options == choices else options  # The same tuple again costs no memory.
     return tuple(label.rest if label else text for text, label in zip(options, option_labels(options), strict=True))

@@ -1,5 +1,6 @@
 """The two forms in which texts are compared."""
 
+from collections.abc import Iterable
 from unicodedata import normalize
 
 
@@ -10,3 +11,8 @@ def tidy(text: str) -> str:
 
 def loose(text: str) -> str:
     return " ".join(text.casefold().split())
+
+
+def has_any(text: str, parts: Iterable[str]) -> bool:
+    """Many times faster than a regular expression, so it often decides whether one is worth trying."""
+    return any(map(text.__contains__, parts))

@@ -9,6 +9,7 @@ from unicodedata import normalize
 from checks._text.words import built_in
 
 _LONGEST = 40
+_DIGIT = re.compile("[0-9]")
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\s*\{(-?\d+)\}\s*\{(\d+)\}")
 _NUMBER = r"\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d*[.,]?\d+"
 _QUANTITY = re.compile(
@@ -64,6 +65,8 @@ def value_of(option: str, decimal_comma: bool) -> Value | None:
         return None
     if (spelt := _number_words().get(option.lower())) is not None:
         return Value(Fraction(spelt), "")
+    if option.isascii() and not _DIGIT.search(option):
+        return None
     if not (match := _QUANTITY.fullmatch(_plain(option))) or not int(match["below"] or 1):
         return None
     if re.match(r"0\d", match["number"]):  # A code, or a binary number.

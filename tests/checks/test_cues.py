@@ -153,3 +153,13 @@ def test_probe_needs_items():
 def test_a_pass_says_what_it_could_have_found(size, smallest):
     found = result("position-imbalance", rows(size))
     assert found.metrics["smallest_effect"] == pytest.approx(smallest, abs=0.015) and "could find +" in found.summary
+
+
+def test_a_probe_that_is_too_large_to_keep_gives_the_same_figure(monkeypatch):
+    from checks._measures.cues import probe
+
+    records = edit_keys(rows(300)[:100], lambda key: f"{key}ing") + rows(300)[100:]
+    kept = result("choices-only-probe", records).metrics["accuracy"]
+    monkeypatch.setattr(probe, "_MOST_KEPT", 0)
+    monkeypatch.setattr(probe, "_ITEMS_IN_A_PART", 70)
+    assert result("choices-only-probe", records).metrics["accuracy"] == kept > 0.4

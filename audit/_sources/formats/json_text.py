@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from sys import intern
 from typing import Any
 
 from audit._sources.formats import limits
@@ -16,7 +17,8 @@ _OWN_OUTPUTS = ({"benchlint"}, {"findings"}, {"changes", "counts"})
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(plain := dict(pairs)) == len(pairs):
+    # Each line would otherwise have its own copy of every name.
+    if len(plain := {intern(name): value for name, value in pairs}) == len(pairs):
         return plain
     repeating = Repeating(plain)
     repeating.pairs = pairs
@@ -129,9 +131,9 @@ def read_json(text: str, lines_expected: bool, is_header: HeaderTest) -> list[Ta
 
 def _lines(text: str) -> list[Record]:
     records: list[Record] = []
-    start = 0
-    # Not splitlines(): JSON strings may hold U+2028 and its kin as they are.
-    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+    # Not splitlines(): JSON strings may hold U+2028 and its kin as they are. Nor split(), which would copy the file.
+    for number, match in enumerate(re.finditer(".*\n?" if "\n" in text else "[^\r]*\r?", text), 1):
+        line, start = match[0], match.start()
         if body := line.strip().lstrip("\ufeff"):
             first = start + line.index(body[0])
             span = (first, first + len(body))
@@ -149,7 +151,6 @@ def _lines(text: str) -> list[Record]:
             else:
                 _check(value, body, 0, len(body))
                 records.append(_record(value, len(records) + 1, number, span))
-        start += len(line) + 1
     return records
 
 

@@ -1,6 +1,6 @@
 """A cross-validated linear classifier that sees the options and nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,9 @@ _MOST_CHARACTERS = 160
 _PENALTY = 1.0
 _STEPS = 6
 _BLOCK = 2000
+_MOST_KEPT = 100_000_000
+"""Entries, which take 8 bytes each. That is about 180,000 items like MMLU's."""
+_ITEMS_IN_A_PART = 10_000
 
 
 def assign_folds(options: Sequence[str], counts: Ints, seed: int) -> tuple[Ints, str]:
@@ -63,28 +66,62 @@ def _grams(options: Sequence[str]) -> Any:
     return np.stack([scramble(grams[n - 1][inside]) for n in _GRAMS], axis=1).ravel() >> np.uint32(32 - _FEATURE_BITS)
 
 
-def _features(options: Sequence[str]) -> Any:
+class _Features:
     """Hashed character n-grams, weighted by rarity and scaled by the option's length.
 
-    The matrix is filled in blocks, since temporaries of its own size would set the audit's peak memory.
+    They are made in blocks, since temporaries of the whole matrix's size would set the audit's peak memory. A matrix
+    that is too large to keep is made again, part by part, at each step.
     """
-    from scipy.sparse import csr_array
 
-    sizes = (np.fromiter(map(len, options), np.int64, len(options)).clip(max=_MOST_CHARACTERS) + 1) * len(_GRAMS)
-    bounds = np.concatenate([[0], np.cumsum(sizes)])
-    index = np.int32 if bounds[-1] < 2**31 else np.int64
-    columns, weights = np.empty(bounds[-1], index), np.empty(bounds[-1], np.float32)
-    blocks = [(start, min(start + _BLOCK, len(options))) for start in range(0, len(options), _BLOCK)]
-    frequency = np.zeros(1 << _FEATURE_BITS, np.int64)
-    for start, stop in blocks:
-        columns[bounds[start] : bounds[stop]] = own = _grams(options[start:stop])
-        frequency += np.bincount(own, minlength=len(frequency))
-    rarity = np.log1p(len(options) / (1 + frequency)).astype(np.float32)
-    for start, stop in blocks:
-        own = rarity.take(columns[bounds[start] : bounds[stop]])
-        norms = np.sqrt(np.add.reduceat(own * own, bounds[start:stop] - bounds[start]))
-        weights[bounds[start] : bounds[stop]] = own / np.repeat(norms, sizes[start:stop])
-    return csr_array((weights, columns, bounds.astype(index)), shape=(len(options), 1 << _FEATURE_BITS))
+    def __init__(self, options: Sequence[str], counts: Ints) -> None:
+        self._options = options
+        lengths = np.fromiter(map(len, options), np.int64, len(options))
+        self._sizes = (lengths.clip(max=_MOST_CHARACTERS) + 1) * len(_GRAMS)
+        kept = self._columns(0, len(options)) if self._sizes.sum() <= _MOST_KEPT else None
+        frequency = np.zeros(1 << _FEATURE_BITS, np.int64)
+        if kept is None:
+            pieces: Iterable[Any] = (_grams(options[block]) for block in _blocks(0, len(options)))
+        else:
+            pieces = np.array_split(kept, len(_blocks(0, len(options))))
+        for piece in pieces:
+            frequency += np.bincount(piece, minlength=len(frequency))
+        self._rarity = np.log1p(len(options) / (1 + frequency)).astype(np.float32)
+        self._whole = None if kept is None else self._matrix(self._sizes, kept)
+        self._starts = np.concatenate([[0], np.cumsum(counts)])
+
+    def parts(self) -> Iterator[tuple[slice, slice, Any]]:
+        """Some items, their options, and those options' rows of the matrix."""
+        items = len(self._starts) - 1
+        if self._whole is not None:
+            yield slice(0, items), slice(None), self._whole
+            return
+        for first in range(0, items, _ITEMS_IN_A_PART):
+            start, stop = self._starts[[first, last := min(first + _ITEMS_IN_A_PART, items)]].tolist()
+            matrix = self._matrix(self._sizes[start:stop], self._columns(start, stop))
+            yield slice(first, last), slice(start, stop), matrix
+
+    def _columns(self, start: int, stop: int) -> Any:
+        columns, filled = np.empty(self._sizes[start:stop].sum(), np.int32), 0
+        for block in _blocks(start, stop):
+            own = _grams(self._options[block])
+            columns[filled : filled + len(own)] = own
+            filled += len(own)
+        return columns
+
+    def _matrix(self, sizes: Ints, columns: Any) -> Any:
+        from scipy.sparse import csr_array
+
+        bounds, weights = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32), np.empty(len(columns), np.float32)
+        for block in _blocks(0, len(sizes)):
+            entries = slice(bounds[block.start], bounds[block.stop])
+            rarities = self._rarity.take(columns[entries])
+            norms = np.sqrt(np.add.reduceat(rarities * rarities, bounds[block] - bounds[block.start]))
+            weights[entries] = rarities / np.repeat(norms, sizes[block])
+        return csr_array((weights, columns, bounds), shape=(len(sizes), 1 << _FEATURE_BITS))
+
+
+def _blocks(start: int, stop: int) -> list[slice]:
+    return [slice(first, min(first + _BLOCK, stop)) for first in range(start, stop, _BLOCK)]
 
 
 def held_out_scores(options: Sequence[str], key: Bools, counts: Ints, folds: Ints) -> Floats:
@@ -93,28 +130,31 @@ def held_out_scores(options: Sequence[str], key: Bools, counts: Ints, folds: Int
     Features and targets are centred within each item, so only what tells an item's options apart is learnt. All
     folds are solved together by conjugate gradients.
     """
-    matrix = _features(options)
-    starts, fold = np.cumsum(counts) - counts, np.repeat(folds, counts)
-    training = (fold[:, None] != np.arange(FOLDS)).astype(np.float32)
-    share = (1 / counts[:, None]).astype(np.float32)
+    features, fold = _Features(options, counts), np.repeat(folds, counts)
 
-    def centred(values: Any) -> Any:
-        return (values - np.repeat(np.add.reduceat(values, starts) * share, counts, axis=0)) * training
+    def centred(values: Any, items: slice, rows: slice) -> Any:
+        sizes, training = counts[items], fold[rows, None] != np.arange(FOLDS)
+        means = np.add.reduceat(values, np.cumsum(sizes) - sizes) * (1 / sizes[:, None]).astype(np.float32)
+        return (values - np.repeat(means, sizes, axis=0)) * training
 
     def dot(first: Any, second: Any) -> Any:
         return np.einsum("ij,ij->j", first, second) + np.float32(1e-20)
 
-    residual = matrix.T @ centred(key[:, None].astype(np.float32))
-    direction, scores = residual.copy(), np.zeros((len(options), FOLDS), dtype=np.float32)
-    norm = dot(residual, residual)
+    targets = key[:, None].astype(np.float32)
+    residual = sum(matrix.T @ centred(targets[rows], items, rows) for items, rows, matrix in features.parts())
+    direction, norm = np.copy(residual), dot(residual, residual)
+    scores, held_out = np.zeros((2, len(options)), dtype=np.float32)
     for done in range(1, _STEPS + 1):
-        image = matrix @ direction
-        inner = centred(image)
-        step = norm / (dot(inner, inner) + _PENALTY * dot(direction, direction))
-        scores += step * image
-        if done < _STEPS:
-            residual -= step * (matrix.T @ inner + _PENALTY * direction)
-            previous, norm = norm, dot(residual, residual)
-            direction = residual + (norm / previous) * direction
-    held_out: Floats = scores[np.arange(len(options)), fold].astype(np.float64)
-    return held_out
+        curvature, gradient = _PENALTY * dot(direction, direction), _PENALTY * direction
+        for items, rows, matrix in features.parts():
+            image = matrix @ direction
+            held_out[rows] = image[np.arange(len(image)), fold[rows]]
+            inner = centred(image, items, rows)
+            curvature += dot(inner, inner)
+            gradient += matrix.T @ inner if done < _STEPS else 0
+        step = norm / curvature
+        scores += step[fold] * held_out
+        residual -= step * gradient
+        previous, norm = norm, dot(residual, residual)
+        direction = residual + (norm / previous) * direction
+    return np.asarray(scores, dtype=np.float64)

@@ -1,23 +1,28 @@
-"""Running Great Expectations on items. Importing this module takes seconds."""
+"""A profile's expectations on items. Great Expectations takes seconds to load, so it is asked only when it must be."""
 
 import json
-import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import great_expectations as gx
-import pandas as pd
-from great_expectations.data_context.types.base import ProgressBarsConfig
-from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
+from checks._core import AuditError, Expectation, Item, Memory, digest, grouped
 
-from checks._core import AuditError, Expectation, Item, grouped
-
-_FOR_LISTS = {
-    "expect_column_value_lengths_to_equal": "expect_column_values_to_be_in_set",
-    "expect_column_value_lengths_to_be_between": "expect_column_values_to_be_between",
+Row = dict[str, Any]
+_PLAINLY_MET: dict[tuple[str, ...], Callable[[Row, Mapping[str, Any]], object]] = {
+    ("expect_column_values_to_not_be_null", "column"): lambda row, given: isinstance(
+        row.get(given["column"]), str | int
+    ),
+    ("expect_column_values_to_be_in_set", "column", "value_set"): lambda row, given: (
+        isinstance(given["value_set"], list) and _text(row, given["column"]) in given["value_set"]
+    ),
+    ("expect_column_values_to_match_regex", "column", "regex"): lambda row, given: re.search(
+        given["regex"], _text(row, given["column"])
+    ),
+    ("expect_column_pair_values_to_be_equal", "column_A", "column_B"): lambda row, given: (
+        _text(row, given["column_A"]) == _text(row, given["column_B"])
+    ),
 }
-_NUMERIC = re.compile(r"expect_column_(values|mean|median|min|max|sum|stdev)_to_be_(between|in_set)")
+"""By type and arguments, a test that proves a row sound. Only Great Expectations ever fails one."""
 
 
 class Outcome(NamedTuple):
@@ -29,7 +34,7 @@ class Outcome(NamedTuple):
     """What is wrong, where no row is to blame."""
 
 
-def _row(item: Item) -> dict[str, Any]:
+def _row(item: Item) -> Row:
     """The file's own columns, then what was detected, which `item.NAME` always reaches."""
     detected = {
         name: getattr(item, name)
@@ -45,15 +50,8 @@ def _row(item: Item) -> dict[str, Any]:
     return {name: None if isinstance(value, str) and not value.strip() else value for name, value in row.items()}
 
 
-def validate(items: Sequence[Item], expectations: Sequence[Expectation]) -> Iterator[Outcome]:
-    logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    source = (
-        context.data_sources.add_pandas("items")
-        .add_dataframe_asset("items")
-        .add_batch_definition_whole_dataframe("all")
-    )
+def validate(items: Sequence[Item], expectations: Sequence[Expectation], memory: Memory) -> Iterator[Outcome]:
+    rows = dict(zip(items, map(_row, items), strict=True))
     for scope, group in grouped(expectations, lambda entry: tuple(entry["meta"].get("where", {}).items())).items():
         for name, _ in scope:
             if name != "kind" and items and all(item.value(name) is None for item in items):
@@ -63,49 +61,45 @@ def validate(items: Sequence[Item], expectations: Sequence[Expectation]) -> Iter
             for item in items
             if all((item.kind if name == "kind" else item.value(name)) == value for name, value in scope)
         ]
-        frame = pd.DataFrame([_row(item) for item in chosen], dtype=object)
+        own = [rows[item] for item in chosen]
         for entry in group:
-            yield _outcome(source, frame, chosen, entry) if chosen else Outcome(entry, 0, [])
+            yield (
+                Outcome(entry, len(chosen), []) if _is_plainly_met(entry, own) else _outcome(entry, chosen, own, memory)
+            )
 
 
-def _outcome(source: Any, frame: Any, items: list[Item], entry: Expectation) -> Outcome:
-    kind, arguments = entry["type"], dict(entry["kwargs"])
-    _build(kind, arguments)
-    names = [arguments[key] for key in ("column", "column_A", "column_B") if key in arguments]
-    if absent := [name for name in names if name not in frame.columns]:
-        return Outcome(entry, len(items), [], f"there is no column {absent[0]!r}")
-    own = [name for name in frame.columns if any(name in item.fields for item in items[:100])]
-    data, unreadable = frame[own] if kind.startswith("expect_table") else frame.copy(deep=False), []
-    if "column" in arguments:
-        column = frame[name := arguments["column"]]
-        bounds = [
-            value
-            for value in (arguments.get("min_value"), arguments.get("max_value"), *arguments.get("value_set", ()))
-            if value is not None
-        ]
-        if any(isinstance(value, list | dict) for value in column):
-            if kind in _FOR_LISTS:  # On a list column these would fail every row.
-                data[name] = column.map(lambda value: len(value) if isinstance(value, list) else None)
-                kind = _FOR_LISTS[kind]
-                arguments |= {"value_set": [arguments.pop("value")]} if "value" in arguments else {}
-            else:
-                data[name] = column.map(
-                    lambda value: json.dumps(value, ensure_ascii=False, default=str), na_action="ignore"
-                )
-        elif _NUMERIC.fullmatch(kind) and bounds and all(type(value) in (int, float) for value in bounds):
-            data[name] = pd.to_numeric(column, errors="coerce")  # A CSV's numbers are text until something asks.
-            unreadable = column.index[column.notna() & data[name].isna()].tolist()
-    result = source.get_batch({"dataframe": data}).validate(_build(kind, arguments), result_format="COMPLETE")
-    if cause := re.search(r"exception_message': ['\"](.*?)['\"][,}]", str(result.exception_info)):
-        raise AuditError(f"{entry['type']} could not run: {cause[1]}")
-    rows = [] if result.success else result.result.get("unexpected_index_list") or []
-    failing = [(items[row], frame.at[row, names[0]] if names else None) for row in sorted({*rows, *unreadable})]
-    overall = None if result.success or failing else f"found {result.result.get('observed_value', 'otherwise')}"
-    return Outcome(entry, len(items), failing, overall)
+def _text(row: Row, column: str) -> str:
+    if not isinstance(value := row.get(column), str):
+        raise TypeError(column)
+    return value
 
 
-def _build(kind: str, arguments: Mapping[str, Any]) -> Any:
+def _is_plainly_met(entry: Expectation, rows: Sequence[Row]) -> bool:
+    test = _PLAINLY_MET.get((entry["type"], *sorted(entry["kwargs"])))
     try:
-        return ExpectationConfiguration(type=kind, kwargs=dict(arguments)).to_domain_obj()
-    except Exception as error:  # Its own errors and pydantic's have no common base.
-        raise AuditError(f"{kind} is no valid expectation: {' '.join(str(error).split())}") from None
+        return all(test and test(row, entry["kwargs"]) for row in rows)
+    except (TypeError, re.error):
+        return False
+
+
+def _outcome(entry: Expectation, items: Sequence[Item], rows: Sequence[Row], memory: Memory) -> Outcome:
+    """Remembered for as long as the columns that the expectation reads are the same."""
+    from importlib.metadata import version
+
+    arguments = entry["kwargs"]
+    names = [arguments[key] for key in ("column", "column_A", "column_B") if key in arguments]
+    own = list(dict.fromkeys(name for item in items[:100] for name in item.fields))
+
+    def ask() -> str:
+        from checks._measures.promises.great import verdict
+
+        return json.dumps(verdict(entry, rows, own))
+
+    reads_only_those = names and all(isinstance(name, str) for name in names) and "row_condition" not in arguments
+    read = [[row.get(name, "\0absent") for name in names] for row in rows] if reads_only_those else [own, rows]
+    failing, overall = json.loads(
+        memory(digest(version("great_expectations"), entry["type"], repr(arguments), repr(read)), ask)
+    )
+    return Outcome(
+        entry, len(items), [(items[at], rows[at].get(names[0]) if names else None) for at in failing], overall
+    )

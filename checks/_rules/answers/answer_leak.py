@@ -6,7 +6,7 @@ from checks._core import Benchmark, Item, letter, quote
 from checks._measures.item_check import Fault, ItemCheck
 from checks._text.comparable import Text, texts
 from checks._text.labels import ALPHABETS
-from checks._text.words import either
+from checks._text.words import either, may_hold
 
 _TAIL = 200
 _CUE = re.compile(
@@ -63,7 +63,7 @@ def _appended(item: Item, text: Text) -> Iterator[Fault]:
     if tail.endswith("?"):
         return
     hint, asked, after = "Take it out of the question.", *tail.rpartition("?")[::2]
-    cue = _CUE.search(tail.lower())
+    cue = may_hold("answer_cue", tail.lower()) and _CUE.search(tail.lower())
     if cue and _is_the_key(cue["said"], item, text):
         said = tail[cue.start() :].strip()
         yield Fault("appended", "error", f"the question ends with its answer: {quote(said)}.", hint, said)

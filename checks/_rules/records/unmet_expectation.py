@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from checks._core import Benchmark, Check, CheckResult, Expectation, Inputs, Severity, count, quote
 from checks._measures.findings import Findings, fault_counts
+from checks._measures.promises.expectations import validate
 
 _SEVERITIES: dict[str, Severity] = {"warning": "warning", "info": "note"}
 
@@ -18,8 +19,8 @@ class UnmetExpectation(Check):
     A benchmark promises things of its own columns that no general check knows: subset names, document ids, a script.
 
     ## Limits
-    Loading Great Expectations takes several seconds, so it happens only when there are expectations. A blank cell
-    counts as null, and most expectations pass over nulls.
+    Loading Great Expectations takes several seconds, so its verdicts are cached, and the simplest expectations need it
+    only when a row may fail. A blank cell counts as null, and most expectations pass over nulls.
 
     ## Example
     A row with no `source_doc_id`, under the `heritage-ko-bench` profile.
@@ -34,10 +35,8 @@ class UnmetExpectation(Check):
     def run(self, benchmark: Benchmark, inputs: Inputs) -> CheckResult:
         if not benchmark.expectations or not benchmark.items:
             return self.not_applicable("the profile has no [[expectations]]")
-        from checks._measures.promises.expectations import validate
-
         findings, hint = Findings(self.id, benchmark), "Mend the data, or change the expectation in the profile."
-        outcomes = list(validate(benchmark.items, benchmark.expectations))
+        outcomes = list(validate(benchmark.items, benchmark.expectations, inputs.memory))
         for outcome in outcomes:
             rule, severity = (
                 _describe(outcome.expectation),

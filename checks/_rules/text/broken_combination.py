@@ -8,7 +8,8 @@ from checks._text.combinations import SERIES, combination, is_mentioned, listed_
 from checks._text.comparable import texts
 
 _HINT = "Correct the option from the source, or restore the statement."
-_HAS_A_SECOND = re.compile(r"II|ii|[Ⅱㄴ㉡②ⓑ]|[2나BbБб][.):]")
+_HAS_A_SECOND = re.compile(r"[IiⅡㄴ㉡②ⓑ2나BbБб](?:(?<=I)I|(?<=i)i|(?<=[Ⅱㄴ㉡②ⓑ])|(?<![Ii])[.):])")
+"""`II`, `ii`, a sign for two, or a second label. It opens with one class, since only that is searched for quickly."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from checks._core import Benchmark, Item, per_benchmark, quote
 from checks._measures.item_check import Fault, ItemCheck, named_texts
-from checks._text.words import find_words
+from checks._text.normal import has_any
+from checks._text.words import find_words, may_hold
 
 _TOKENS = re.compile(
     r"<\|(?:im_start|im_end|eot_id|endoftext|end|assistant|user)\|>|</?think>|\[/?INST\]|<(?:start|end)_of_turn>"
@@ -69,8 +70,12 @@ def _residues(benchmark: Benchmark) -> dict[Item, tuple[str, str, str]]:
 
 
 def _residue(item: Item) -> tuple[str, str, str] | None:
+    whole = " ".join((item.context, item.question, *item.choices, *item.answers))
+    may_have_a_token = has_any(whole, "<[{")
+    if not may_have_a_token and not any(may_hold(rule, whole.lower()) for rule in ("refusal", "preamble")):
+        return None
     for place, text in named_texts(item):
-        if (token := _TOKENS.search(text)) and not _ABOUT_MODELS.search(item.question.lower()):
+        if may_have_a_token and (token := _TOKENS.search(text)) and not _ABOUT_MODELS.search(item.question.lower()):
             return "token", place, token[0]
         if len(text := text.strip(" \n*")) < _SHORTEST:
             continue

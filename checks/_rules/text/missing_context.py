@@ -11,10 +11,6 @@ _NO_PASSAGE = frozenset(("", "-", "n/a", "na", "nan", "none", "null", "없음", 
 _SENTENCE = re.compile(r"[^.?!:\n]+[.?!:]*")
 _QUOTATION = re.compile(r"[\"“«「<(‘][^\"”»」>)’]{15,}")
 _REQUEST = re.compile(r"\?$|(?:시오|세요|십시오)\.?$|^(?:choose|select|answer|read|выберите|укажите|ответьте)\b")
-_MAY_POINT = re.compile(
-    r"fig|diagram|exhibit|chart|graph|picture|image|photo|map|drawing|illustration|cartoon|gram|plot|circuit|sketch|table|"
-    r"problem|exercise|question|task|your |continuing|following on|this |report|document|source|context|provided|given|attached|[^\0-\x7f]"
-)
 _SHOWN = re.compile(
     r"!\[|<im(?:g|age)|\[asy\]|\\begin\{(?:tikz|picture|array|tabular)|\[(?:image|figure|그림|사진)|\.(?:png|jpe?g)\b",
     re.IGNORECASE,
@@ -96,7 +92,7 @@ def _passage(item: Item, question: str, patterns: list[re.Pattern[str]]) -> _Fou
 
 
 def _other(item: Item, question: str) -> _Found:
-    if not _lacks_context(item) or not _MAY_POINT.search(question):
+    if not _lacks_context(item):
         return None
     for rule in ("figure", "table", "other_item", "document", "its_subject"):
         if (match := find_words(rule, question)) and not _is_supplied(rule, item, question, match):

@@ -7,15 +7,17 @@ regular expression.
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from checks._core import Benchmark
 from checks._text.language import base_language
+from checks._text.normal import has_any
 
 LANGUAGES = ("en", "ko", "ru")
 EXTENSIBLE = ("hedges", "absolutes", "all_above", "all_others", "passage")
+_NOT_ENGLISH = re.compile("[Ѐ-ӿ\u1100-\u11ffㄱ-ㅣ가-힣]")
 
 
 @cache
@@ -60,18 +62,40 @@ def expression(entry: str) -> str:
     return re.escape(entry.casefold()).replace(r"\*", r"\w*").replace(r"\ ", r"\s+")
 
 
+class _List(NamedTuple):
+    pattern: re.Pattern[str]
+    needs: tuple[str, ...]
+
+    def may_match(self, folded: str) -> bool:
+        return not self.needs or has_any(folded, self.needs)
+
+
+@lru_cache(maxsize=4)
+def _is_latin(text: str) -> bool:
+    """If so, only the English lists can match. One text is asked about for several lists in a row."""
+    return text.isascii() or not _NOT_ENGLISH.search(text)
+
+
 @cache
-def _in_any_language(name: str, ascii: bool) -> tuple[re.Pattern[str], ...]:
-    lists = ((code, tuple(built_in(code).get(name, ()))) for code in (("en",) if ascii else LANGUAGES))
-    return tuple(pattern for code, entries in lists if (pattern := compiled(code, entries)))
+def _in_any_language(name: str, is_latin: bool) -> tuple[_List, ...]:
+    return tuple(
+        _List(pattern, tuple(built_in(code).get("needs", {}).get(name, ())))
+        for code in (("en",) if is_latin else LANGUAGES)
+        if (pattern := compiled(code, tuple(built_in(code).get(name, ()))))
+    )
 
 
 def find_words(name: str, folded: str) -> re.Match[str] | None:
     """The first match of a built-in list, in whichever language. `folded` is in lower case."""
-    for pattern in _in_any_language(name, folded.isascii()):
-        if match := pattern.search(folded):
+    for one in _in_any_language(name, _is_latin(folded)):
+        if one.may_match(folded) and (match := one.pattern.search(folded)):
             return match
     return None
+
+
+def may_hold(name: str, folded: str) -> bool:
+    """False only if `find_words` would find nothing in any part of the text."""
+    return any(one.may_match(folded) for one in _in_any_language(name, _is_latin(folded)))
 
 
 @cache
