@@ -34,7 +34,11 @@ def clone_working_tree(folder):
 def outside_environment():
     """This process's environment, with no way into the checkout or its virtual environment."""
     path = [folder for folder in os.environ["PATH"].split(os.pathsep) if not Path(folder).is_relative_to(ROOT)]
-    kept = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("PYTHONPATH", "VIRTUAL_ENV", "PYTHONDONTWRITEBYTECODE")
+    }
     return kept | {"PATH": os.pathsep.join(path)}
 
 

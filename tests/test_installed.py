@@ -75,18 +75,30 @@ def test_the_wheel_holds_every_tracked_file_of_the_package(clone, wheel):
     assert sorted(packed) == sorted(tracked)
 
 
+def sample_drafts(prompt):
+    """The sample's own items for a document, each with the sentence that holds its key."""
+    return [
+        {"question": item.question, "answer": key, "distractors": sorted(set(item.choices) - {key}), "quote": quote}
+        for item in SAMPLE
+        if DOCUMENTS[item.document] in prompt and (key := item.choices[item.answer])
+        for quote in [one for one in DOCUMENTS[item.document].split(". ") if key in one][:1]
+    ]
+
+
 def knowing(prompt, *_):
-    """A model that knows the sample's keys, also as a judge, and otherwise picks an option by its text."""
+    """A model that knows the sample's keys, also as a teacher and a judge, and otherwise picks an option by its text."""
+    if '{"items":' in prompt:
+        return json.dumps({"items": sample_drafts(prompt)})
     if claim := re.search(r"Passage: (.*)\nQuestion: (.*)\nProposed answer: (.*)", prompt):
         return "Yes" if (claim[2], claim[3]) in RIGHT else "No"
     options = {text: mark for mark, text in re.findall(r"^([A-Z])\. (.*)$", prompt, re.MULTILINE)}
     known = [answer for question, answer in RIGHT if question in prompt and answer in options]
-    return options[known[0] if known else min(options, key=digest)]
+    return options[known[0] if known else min(options, key=digest)] if options else "I do not know."
 
 
-RIGHT = {
-    (item.question, item.choices[item.answer]) for item in audit.load("sample:heritage") if item.choices
-} | CONTROL_KEYS
+SAMPLE = [item for item in audit.load("sample:heritage") if item.choices]
+DOCUMENTS = {row["id"]: row["text"] for row in read_jsonl(SAMPLES / "heritage-documents.jsonl")}
+RIGHT = {(item.question, item.choices[item.answer]) for item in SAMPLE} | CONTROL_KEYS
 
 
 @pytest.mark.parametrize("page", pages_with("sh"))
@@ -117,6 +129,9 @@ def test_the_manuals_commands(page, request, clone, workspace, tmp_path):
             )
         for line in lines:
             typed = line
+            if "review merge" in line:
+                for sheet in workspace.glob("kim.csv"):
+                    fill(sheet, lambda row: "accept")
             for placeholder, value in own.items():
                 typed = typed.replace(placeholder, value)
             variables = {"OPENAI_BASE_URL": server} | ({"HF_ENDPOINT": hub_address} if "hf://" in line else {})
@@ -141,9 +156,11 @@ def test_make_run_in_a_fresh_clone(clone, tmp_path):
 
 def test_the_readme_after_installing_from_a_git_url(clone, tmp_path):
     installation = Installation(tmp_path / "environment", f"git+{clone.as_uri()}")
-    for line in (line for line in lines_of(PAGES[0]) if line.startswith("benchlint")):
+    for line in blocks(PAGES[0], "sh")[1].splitlines():
         assert installation.shell(line, tmp_path).returncode == expected_status(line), line
     assert "FAILED" in (tmp_path / "report.html").read_text()
+    printed = installation.shell("benchlint check sample:heritage-draft", tmp_path).stdout.splitlines()
+    assert set(blocks(PAGES[0], "text")[0].splitlines()) <= set(printed)
 
 
 @needs_data

@@ -14,8 +14,10 @@ import click
 
 from audit._cli.card import card
 from audit._cli.check import check
+from audit._cli.completion import add_completions, completion
 from audit._cli.diff import diff
 from audit._cli.draft import draft
+from audit._cli.examples import add_examples
 from audit._cli.explain import explain
 from audit._cli.export import export
 from audit._cli.fix import fix
@@ -50,15 +52,16 @@ class _Commands(StrictGroup):
 
 @click.group(
     cls=_Commands,
-    commands=[card, check, diff, draft, explain, export, fix, init, review, score, study],
+    commands=[card, check, completion, diff, draft, explain, export, fix, init, review, score, study],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="benchlint", prog_name="benchlint")
 def cli() -> None:
-    """Audit a language-model benchmark before release.
+    """Draft, audit, review and release a language-model benchmark."""
 
-    Try: benchlint check sample:heritage-draft
-    """
+
+add_examples(cli)
+add_completions(cli)
 
 
 def main() -> None:
