@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.helpers import write
+from tests.helpers import SMALL_MODEL, write
 from tests.installed import clone_working_tree, run
 
 os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
@@ -58,3 +58,19 @@ def wheel(clone, tmp_path_factory):
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, clone)
     (built,) = folder.glob("*.whl")
     return built
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """Random weights behind a real tokenizer, for tests in which it does not matter what a model knows."""
+    import torch
+    from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
+
+    folder, tokenizer = tmp_path_factory.mktemp("tiny"), AutoTokenizer.from_pretrained(SMALL_MODEL)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
+    torch.manual_seed(0)
+    LlamaForCausalLM(LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=8192, **sizes)).save_pretrained(
+        folder
+    )
+    tokenizer.save_pretrained(folder)
+    return folder

@@ -42,13 +42,24 @@ def outside_environment():
     return kept | {"PATH": os.pathsep.join(path)}
 
 
-class Installation:
-    """A virtual environment with only these requirements, and whatever they declare."""
+def _site_packages(environment):
+    return next(environment.glob("lib/python*/site-packages"))
 
-    def __init__(self, folder, *requirements):
+
+class Installation:
+    """A virtual environment with only these requirements, and whatever they declare.
+
+    To save installing the same libraries again, it may also see those of the environment `beside`.
+    """
+
+    def __init__(self, folder, *requirements, beside=None):
         self.folder, self.bin = folder, folder / "bin"
+        install = (self.bin / "pip", "install", "--quiet", "--no-compile")
         run(sys.executable, "-m", "venv", folder)
-        run(self.bin / "pip", "install", "--quiet", "--no-compile", *requirements, env=outside_environment())
+        if beside:
+            run(*install, "--no-deps", *requirements, env=outside_environment())
+            (_site_packages(folder) / "beside.pth").write_text(str(_site_packages(Path(beside))))
+        run(*install, *requirements, env=outside_environment())
 
     def shell(self, line, cwd, **variables):
         environment = outside_environment() | variables

@@ -12,7 +12,7 @@ import audit
 from audit._jobs.export import columns
 from audit._jobs.export.templates import tasks
 from tests.generated import SIZES, heritage_files
-from tests.helpers import DATA, SMALL_MODEL, command, item, needs_data, rows, write
+from tests.helpers import DATA, command, item, needs_data, rows, write
 from tests.installed import Installation, run
 
 
@@ -123,14 +123,14 @@ print(json.dumps({"zero": zero["results"], "few": few["results"], "prompts": pro
 """
 
 
-def test_the_real_harness_runs_the_exported_sample(tmp_path):
+def test_the_real_harness_runs_the_exported_sample(tmp_path, tiny_model):
     assert command("export", "sample:heritage", "--out", tmp_path / "first").exit_code == 0
     out = (tmp_path / "first").rename(tmp_path / "moved")
     # One subset is cut to one item, so that a weighted mean differs from a plain one.
     small = out / "conservation" / "test.parquet"
     pq.write_table(pq.read_table(small).slice(0, 1), small)
     done = subprocess.run(
-        [sys.executable, "-c", HARNESS, out / "lm_eval", SMALL_MODEL], capture_output=True, text=True, cwd=tmp_path
+        [sys.executable, "-c", HARNESS, out / "lm_eval", tiny_model], capture_output=True, text=True, cwd=tmp_path
     )
     assert done.returncode == 0, done.stderr[-3000:]
     found = json.loads(done.stdout.splitlines()[-1])
@@ -149,8 +149,8 @@ def test_the_real_harness_runs_the_exported_sample(tmp_path):
 @pytest.fixture(scope="module")
 def old_harness(tmp_path_factory):
     """lm-eval 0.4.8, which heritage-ko-bench's card pins, with the libraries of its day."""
-    requirements = ("lm_eval==0.4.8", "transformers<5", "datasets==3.6.0", "torch==2.13.0")
-    return Installation(tmp_path_factory.mktemp("harness"), *requirements).bin / "python"
+    requirements = ("lm_eval==0.4.8", "transformers<5", "datasets==3.6.0")
+    return Installation(tmp_path_factory.mktemp("harness"), *requirements, beside=sys.prefix).bin / "python"
 
 
 DUMMY_RUN = """

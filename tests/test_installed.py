@@ -15,7 +15,7 @@ import yaml
 import audit
 from audit._samples import SAMPLES
 from checks._core import digest
-from tests.helpers import DATA, PAGES, ROOT, SMALL_MODEL, needs_data, read_jsonl, rows, write
+from tests.helpers import DATA, PAGES, ROOT, needs_data, read_jsonl, rows, write
 from tests.installed import Installation, outside_environment, run
 from tests.servers import dask_cluster, hub, model_server
 from tests.sheets import fill
@@ -45,10 +45,10 @@ def plain(wheel, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def with_extras(wheel, tmp_path_factory):
+def with_extras(wheel, plain, tmp_path_factory):
     # The small CPU build of torch, and the harness that the manual's export is run with.
     folder = tmp_path_factory.mktemp("extras")
-    return Installation(folder, f"{wheel}[models,cluster]", "torch==2.13.0", "lm_eval[hf]==0.4.13")
+    return Installation(folder, f"{wheel}[models,cluster]", "torch==2.13.0", "lm_eval[hf]==0.4.13", beside=plain.folder)
 
 
 @pytest.fixture
@@ -118,9 +118,10 @@ def test_the_manuals_commands(page, request, clone, workspace, tmp_path):
         hub_address = stack.enter_context(hub({"OWNER/NAME": {"REVISION": workspace}}))
         own = {
             "http://localhost:8000/v1": server,
-            "pretrained=NAME": f"pretrained={SMALL_MODEL} --limit 2",
-            "--limit 40": "--limit 4",
+            "--limit 40": "--limit 1",
         }
+        if any("pretrained=NAME" in line for line in lines):
+            own["pretrained=NAME"] = f"pretrained={request.getfixturevalue('tiny_model')} --limit 2"
         if any("--scheduler" in line for line in lines):
             own["tcp://HOST:8786"], _ = stack.enter_context(
                 dask_cluster(
@@ -154,8 +155,8 @@ def test_make_run_in_a_fresh_clone(clone, tmp_path):
     assert "\nPASSED  sample:heritage" in run("bash", "-c", line, cwd=tmp_path / "fresh", env=outside_environment())
 
 
-def test_the_readme_after_installing_from_a_git_url(clone, tmp_path):
-    installation = Installation(tmp_path / "environment", f"git+{clone.as_uri()}")
+def test_the_readme_after_installing_from_a_git_url(clone, plain, tmp_path):
+    installation = Installation(tmp_path / "environment", f"git+{clone.as_uri()}", beside=plain.folder)
     for line in blocks(PAGES[0], "sh")[1].splitlines():
         assert installation.shell(line, tmp_path).returncode == expected_status(line), line
     assert "FAILED" in (tmp_path / "report.html").read_text()

@@ -28,7 +28,9 @@ def python(request, tmp_path_factory):
     if request.param == "current":
         return sys.executable
     wheel = request.getfixturevalue("wheel")
-    return Installation(tmp_path_factory.mktemp("datasets3"), wheel, "datasets==3.6.0").bin / "python"
+    return (
+        Installation(tmp_path_factory.mktemp("datasets3"), wheel, "datasets==3.6.0", beside=sys.prefix).bin / "python"
+    )
 
 
 def run_script(python, script, folder, **environment):

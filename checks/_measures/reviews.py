@@ -73,7 +73,7 @@ class Standing:
                 items = items_by_key(benchmark).get(key_after(decision.edit), [])
                 decision = replace(decision, decision="accept", edit=None, findings=()) if items else decision
             for item in items:
-                latest[item][decision.by, _person(decision), decision.round] = decision
+                latest[item][decision.by, person_of(decision), decision.round] = decision
                 self._placed.add(decision.item)
         self.current = {item: list(own.values()) for item, own in latest.items()}
         """Each reviewer's last word on an item, in each pass."""
@@ -83,7 +83,7 @@ class Standing:
 
     def people(self, item: Item) -> set[str]:
         """Those who have made up their minds."""
-        return {_person(one) for one in self.of_people(item) if one.decision != "unsure"}
+        return {person_of(one) for one in self.of_people(item) if one.decision != "unsure"}
 
     def deciding(self, item: Item) -> list[Decision]:
         """The decisions of the last pass in which somebody was sure."""
@@ -119,17 +119,17 @@ class Standing:
         for item in self.current:
             own = [one for one in self.of_people(item) if only_pass in (None, one.round)]
             latest_first = sorted(own, key=lambda one: -self.passes.index(one.round))
-            units.append(list({_person(one): one.decision for one in latest_first}.values()))
+            units.append(list({person_of(one): one.decision for one in latest_first}.values()))
         return nominal_alpha(units)
 
 
-def _person(decision: Decision) -> str:
+def person_of(decision: Decision) -> str:
     return " ".join(decision.reviewer.casefold().split())
 
 
 def has_decided(standing: Standing, item: Item, reviewer: str, round: str) -> bool:
     name = " ".join(reviewer.casefold().split())
-    return any((_person(one), one.round) == (name, round) for one in standing.current.get(item, ()))
+    return any((person_of(one), one.round) == (name, round) for one in standing.current.get(item, ()))
 
 
 @per_benchmark

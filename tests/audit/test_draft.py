@@ -123,6 +123,7 @@ def test_a_changed_draft_is_not_replaced(tmp_path):
     world, out = World("en", 3, ()), tmp_path / "out"
     for _ in range(2):
         audit.draft(world.texts, Scripted(world.teach), out)
+    assert audit.draft(world.texts, Scripted(lambda prompt: "No."), out).exit_code == 2 and len(audit.load(out)) == 9
     write(out / "notes.md", "Mine.")
     with pytest.raises(audit.AuditError, match="unchanged draft"):
         audit.draft(world.texts, teacher := Scripted(world.teach), out)
@@ -188,3 +189,55 @@ def test_a_long_document_does_not_crowd_out_the_others():
     ]
     order = spread([one for document in documents for one in passages_of(document, "en")], 0)
     assert {one.document.id for one in order[:3]} == {"a", "b", "c"}
+
+
+TEXTS = {
+    "en": "The **Dunmore harbour** was built in [1821](https://example.org/a) by the U.S. Army. It is 412.5 m long.",
+    "ko": "『화성성역의궤』에 따르면 성벽은 벽돌·화강암으로 쌓았고 길이는 5.7㎞이다. 공사에는 거중기를 썼다.",
+    "ru": "Исаакиевский собор был освящён в 1858 году. Его плафон расписал Карл Брюллов, а строили собор сорок лет.",
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "options", "quote", "gate"),
+    [
+        ("en", "When was Dunmore harbour built?", "1821|1799|1850|1902", "The Dunmore harbour was built in 1821", None),
+        (
+            "ko",
+            "화성 성벽의 길이는 얼마인가?",
+            "5.7km|3.2km|8.1km|4.4km",
+            "'화성성역의궤'에 따르면 성벽은 벽돌ㆍ화강암으로 쌓았고 길이는 5.7km이다.",
+            None,
+        ),
+        ("ru", "Когда освятили Исаакиевский собор?", "1858|1818|1890|1801", "собор был освящен в 1858 году", None),
+        ("en", "How long is Dunmore harbour?", "4125 m|300 m|90 m|70 m", "It is 4125 m long.", "quote"),
+        ("en", "When was the 1821 Dunmore harbour built?", "1821|1799|1850|1902", None, "answer-leak"),
+        (
+            "ru",
+            "Кто расписал плафон, расписанный Карлом Брюлловым?",
+            "Карл Брюллов|Фёдор Бруни|Пётр Басин|Иван Витали",
+            None,
+            "answer-leak",
+        ),
+        ("en", "Who built Dunmore harbour?", "The U.S. Army|U.S. Army|The navy|A guild", None, "duplicate-option"),
+        (
+            "en",
+            "When was Dunmore harbour built?",
+            "1821|Distractor 1|Distractor 2|Distractor 3",
+            None,
+            "generation-residue",
+        ),
+        ("en", "Question 1: When was Dunmore harbour built?", "1821|1799|1850|1902", None, "generation-residue"),
+        ("en", "What does the author say about the harbour?", "long|short|new|dry", None, "missing-context"),
+        ("ko", "华城的总负责人是谁?", "채제공|정약용|김홍도|박지원", None, "wrong-language"),
+        ("ko", "화성 공사에 쓴 기구는 무엇인가?", "Crane|Water wheel|Sundial|Rain gauge", None, "wrong-language"),
+        ("ru", "Скільки років тривало будівництво собору?", "40|30|20|10", None, "wrong-language"),
+    ],
+)
+def test_drafts_as_models_write_them(tmp_path, language, question, options, quote, gate):
+    answer, *distractors = options.split("|")
+    reply = json.dumps(
+        [{"question": question, "answer": answer, "distractors": distractors, "quote": quote or TEXTS[language]}]
+    )
+    done = audit.draft({"a": TEXTS[language]}, Scripted(lambda prompt: reply), tmp_path / "out")
+    assert list(done.rejected) == ([gate] if gate else [])

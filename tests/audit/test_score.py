@@ -12,7 +12,6 @@ import audit
 from checks._core import Reply
 from tests.helpers import (
     DATA,
-    SMALL_MODEL,
     Scripted,
     command,
     needs_data,
@@ -192,13 +191,13 @@ def test_two_runs_of_one_model_are_not_averaged(tmp_path):
     assert list(wholes(audit.score([doc], responses=tmp_path)).values()) == [0, 1]
 
 
-def test_it_agrees_with_the_harness_on_a_real_run(tmp_path):
+def test_it_agrees_with_the_harness_on_a_real_run(tmp_path, tiny_model):
     audit.export("sample:heritage", tmp_path / "hub")
     arguments = (
         "--model",
         "hf",
         "--model_args",
-        f"pretrained={SMALL_MODEL},dtype=float32",
+        f"pretrained={tiny_model},dtype=float32",
         "--device",
         "cpu",
         "--limit",

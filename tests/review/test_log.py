@@ -79,7 +79,7 @@ def test_bad_rows_are_named_and_the_rest_is_kept(data):
         "no decision",
     ]
     for line, (cause, said) in enumerate(zip(causes, merged.bad_rows, strict=True), 2):
-        assert cause in said and f".csv:{line}:" in said
+        assert cause in said and f".csv:{line}" in said
 
 
 def test_shares_cover_everything_and_overlap_as_asked(tmp_path):
@@ -204,3 +204,29 @@ def test_a_sheet_comes_back_sorted_filtered_and_titled(data):
 def test_a_sheet_that_exists_is_not_overwritten(data):
     done = command("review", "start", data, "--reviewer", "a", "--out", write(data.parent / "a.csv", "work"))
     assert done.exit_code == 2 and (data.parent / "a.csv").read_text() == "work"
+
+
+@pytest.mark.parametrize(
+    ("original", "cell", "logged"),
+    [
+        ("1/2", "2-Jan", "1/2"),
+        ("007", "7", "007"),
+        ("1/2", "2026-01-05", "2026-01-05"),
+        ("1/2/2020", "2/1/2020", "2/1/2020"),
+    ],
+)
+def test_only_a_conversion_is_put_back(tmp_path, original, cell, logged):
+    data = write(tmp_path / "data" / "test.jsonl", [item(choices=(original, "x", "y"))]).parent
+    merged = reviewed(data, "a", lambda row: {"decision": "edit", "question": "Which now?", "A": cell})
+    assert read_jsonl(merged.log)[0]["edit"]["choices"][0] == logged and bool(merged.restored) == (logged != cell)
+
+
+def test_letters_that_a_code_page_lost_are_refused(tmp_path):
+    data = write(tmp_path / "data" / "test.jsonl", [item(choices=("Толстой", "Chekhov"))]).parent
+    assert "CSV UTF-8" in reviewed(data, "a", lambda row: {"decision": "edit", "A": "???????"}).bad_rows[0]
+
+
+def test_another_benchmarks_sheet_is_refused(data):
+    reviewed(data, "a")
+    with pytest.raises(audit.AuditError, match="another benchmark"):
+        audit.merge_review(write(data.parent / "other" / "test.jsonl", rows(6, seed=1)), *data.parent.glob("*.csv"))

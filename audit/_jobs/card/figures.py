@@ -9,7 +9,7 @@ from typing import NamedTuple
 from audit._reports.markdown import escape
 from audit._reports.stored import StoredResult, StoredScores, StoredSettings
 from checks._core import Benchmark, CheckResult, count, grouped, keyed_items, letter
-from checks._measures.reviews import standing_of
+from checks._measures.reviews import person_of, standing_of
 
 _FROM_THE_DATA = {
     "incomplete-design": "count of items in each cell",
@@ -144,7 +144,7 @@ def review_figures(benchmark: Benchmark) -> Iterator[Figure]:
         return
     standing = standing_of(benchmark)
     reviewed = [item for item in benchmark.items if standing.of_people(item)]
-    people = {one.reviewer for item in reviewed for one in standing.of_people(item)}
+    people = {person_of(one) for item in reviewed for one in standing.of_people(item)}
     alpha = standing.agreement()
     parts = [
         f"{len(reviewed):,} items decided by {count(len(people), 'reviewer')} in {len(standing.passes)} pass{'es' * (len(standing.passes) != 1)}",

@@ -26,7 +26,8 @@ def _headline(result: DraftResult) -> Iterator[str]:
         yield f"At most, the teacher would read about {cost.prompt_tokens:,} tokens and write about {cost.reply_tokens:,}."
         return
     outcomes = ", ".join(f"{name} {times:,}" for name, times in result.calls.items() if times)
-    yield f"Kept {result.kept:,} of {count(result.drafted, 'draft')}, in {result.out}. The teacher's calls: {outcomes}."
+    place = f", in {result.out}" if result.out else ""
+    yield f"Kept {result.kept:,} of {count(result.drafted, 'draft')}{place}. The teacher's calls: {outcomes}."
     if result.kept:
         yield f"The items are unverified: {result.unverified}" if result.unverified else "The judge verified the items."
     yield from result.notices
@@ -52,7 +53,9 @@ def _sections(result: DraftResult, is_a_page: bool) -> Iterator[Section]:
             for gate, left in _funnel(result)
         ]
         heads = ["gate", "rejected", "left", "first reason" if is_a_page else ""]
-        yield Section("Funnel", heads, rows, ["Each rejection and its reason is in benchlint-rejected.jsonl."])
+        yield Section(
+            "Funnel", heads, rows, ["Each rejection and its reason is in benchlint-rejected.jsonl."] * bool(result.out)
+        )
     if result.sizes:
         rows = [[name, *(f"{own.get(split, 0):,}" for split in ("test", "dev"))] for name, own in result.sizes.items()]
         yield Section("New items", ["subset", "test", "dev"], rows)

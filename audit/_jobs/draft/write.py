@@ -19,7 +19,7 @@ from audit._jobs.draft.placing import Place
 from audit._jobs.draft.result import DraftResult
 from audit._jobs.draft.rounds import Drafting
 from audit._profile import FILE_NAME
-from audit._reports.common import severity_counts, to_json
+from audit._reports.common import to_json
 from audit._reports.markdown import escape
 from audit._sources import SourcedBenchmark
 from audit._sources.loading import load_sources
@@ -27,6 +27,7 @@ from checks._core import AuditError, Inputs, count, listed
 from checks._text.language import UNKNOWN
 
 RECORD, REJECTED = "benchlint-draft.json", "benchlint-rejected.jsonl"
+_MOST_NAMED = 3
 _PROFILE = '[columns]\nanswer_base = 0\nbookkeeping = ["quote"]\n'
 
 
@@ -68,6 +69,10 @@ def require_free(out: Path) -> None:
         raise AuditError(f"{out} exists, and is neither empty nor an unchanged draft. Choose another --out.")
 
 
+def _kept_earlier(out: Path) -> int:
+    return int(json.loads((out / RECORD).read_bytes())["kept"]) if (out / RECORD).exists() else 0
+
+
 def write_folder(
     out: Path,
     result: DraftResult,
@@ -76,22 +81,27 @@ def write_folder(
     extended: SourcedBenchmark | None,
 ) -> DraftResult:
     require_free(out)
+    if result.obstacle and _kept_earlier(out) > result.kept:
+        return replace(result, out=None, notices=[*result.notices, f"The earlier draft in {out} was left as it is."])
     with new_folder(out, replacing=True) as folder:
         if rows:
             if extended:
-                left = shutil.ignore_patterns(".*", RECORD, REJECTED, out.name)
-                shutil.copytree(extended.sources[0].root, folder, ignore=left, dirs_exist_ok=True)
+                ignored = shutil.ignore_patterns(".*", RECORD, REJECTED, out.name)
+                shutil.copytree(extended.sources[0].root, folder, ignore=ignored, dirs_exist_ok=True)
             for (subset, split), own in rows.items():
                 _append(folder / subset / f"{split}.jsonl", own)
             if not (folder / FILE_NAME).exists():
                 write_file(folder / FILE_NAME, _PROFILE)
             save_card(folder, _card(folder, result, drafting, extended))
             report = make_card(load_sources([str(folder)], None), Inputs(seed=result.seed), True, (), ()).report
-            if any(finding.severity != "note" and not finding.waiver for finding in report.findings):
-                remark = (
-                    f"The audit of the whole set has {severity_counts(report.findings)}. `benchlint check` shows them."
-                )
-                result = replace(result, notices=[*result.notices, remark])
+            left = [
+                f"Still open, as the {finding.severity} {one.check}: {finding.message}"
+                for one in report.results
+                for finding in one.findings
+                if finding.severity != "note" and not finding.waiver
+            ]
+            more = ["`benchlint check` shows the rest."] * (len(left) > _MOST_NAMED)
+            result = replace(result, notices=[*result.notices, *left[:_MOST_NAMED], *more])
         _append(folder / REJECTED, map(_rejected_row, drafting.rejected))
         write_file(folder / RECORD, to_json(as_record(replace(result, out=None)) | {"files": _hashes(folder)}))
     return result

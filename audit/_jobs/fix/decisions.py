@@ -43,6 +43,11 @@ def with_decisions(benchmark: SourcedBenchmark, log: Path) -> tuple[SourcedBench
             decided.drops[item.location] = _deciders(deciding)
         else:
             editor.apply(item, deciding)
+    if translated := [
+        one.location for pair in pairing(benchmark).pairs for one in pair if one.location in decided.drops
+    ]:
+        places = listed(list(dict.fromkeys(translated)))
+        decided.notes.append(f"A drop takes the item in every language, whatever was decided in the others: {places}.")
     if conflicts := standing.conflicts:
         places = listed([item.location for item in conflicts])
         decided.notes.append(

@@ -20,6 +20,8 @@ from checks._measures.reviews import items_by_key, key_after
 from checks._text.comparable import text_of
 
 FIRST_PASS = "first"
+_FEWEST_TO_TELL = 5
+"""Fewer items may all have been edited since their packet was made."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Merged:
     """Each with its place and its cause. They are not in the log."""
     outdated: list[str]
     """The places of decisions on items that have changed since. They are in the log, as stale."""
+    restored: list[str]
+    """The places of cells whose originals were put back, since a spreadsheet seems to have converted them."""
 
     @property
     def exit_code(self) -> int:
@@ -41,9 +45,11 @@ class Merged:
 def merge(benchmark: Benchmark, files: Sequence[Path], log: Path) -> Merged:
     logged, now = read_log(log), datetime.now(UTC).isoformat(timespec="seconds")
     latest, seen = {_slot(one): _said(one) for one in logged}, {(_slot(one), _said(one), one.packet) for one in logged}
-    new, known, bad, outdated = [], 0, [], []
+    new, known, bad, outdated, restored = [], 0, [], [], []
     for path in files:
-        for returned in _returned(path, benchmark):
+        rows = list(_returned(path, benchmark))
+        _require_same_benchmark(path, rows, benchmark, logged)
+        for returned in rows:
             try:
                 decision = _checked(returned, benchmark, now)
             except ValueError as error:
@@ -58,13 +64,14 @@ def merge(benchmark: Benchmark, files: Sequence[Path], log: Path) -> Merged:
                 continue
             latest[_slot(decision)] = _said(decision)
             new.append(decision)
+            restored += [f"{returned.place}: {cell}" for cell in returned.restored]
             if decision.item not in items_by_key(benchmark):
                 outdated.append(returned.place)
     if new:
         before = log.read_bytes() if log.exists() else b""
         lines = "".join(map(log_line, new)).encode("utf-8", "backslashreplace")
         write_file(log, before + (b"\n" if before and not before.endswith(b"\n") else b"") + lines)
-    return Merged(log, len(new), known, bad, outdated)
+    return Merged(log, len(new), known, bad, outdated, restored)
 
 
 def _returned(path: Path, benchmark: Benchmark) -> Iterator[Returned]:
@@ -73,6 +80,17 @@ def _returned(path: Path, benchmark: Benchmark) -> Iterator[Returned]:
     packet = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
     for one in read_decisions(path) if path.suffix.lower() in (".json", ".html") else read_sheet(path, benchmark):
         yield one._replace(entry=one.entry | {"packet": packet})
+
+
+def _require_same_benchmark(
+    path: Path, rows: Sequence[Returned], benchmark: Benchmark, logged: Sequence[Decision]
+) -> None:
+    keys = {str(row.entry.get("item")) for row in rows}
+    is_known = not keys.isdisjoint({*items_by_key(benchmark), *(one.item for one in logged)})
+    if len(keys) >= _FEWEST_TO_TELL and not is_known:
+        raise AuditError(
+            f"none of the items in {path} is in {benchmark.name}, so nothing was merged. Is it of another benchmark?"
+        )
 
 
 def _slot(decision: Decision) -> tuple[object, ...]:
@@ -112,6 +130,8 @@ def _require_sound(edit: Edit, key: str, original: Item | None) -> None:
     faults = {
         "the decision is edit, but nothing was changed.": key_after(edit) == key
         and (original is None or edit.choices == original.choices),
+        "question marks stand where letters were. Save the sheet as .xlsx or as CSV UTF-8.": original is not None
+        and _has_lost_letters(edit, original),
         "the edit leaves no question.": not edit.question.strip() and bool(original and original.question.strip()),
         "the edit has a blank option, or only one.": not all(options) or len(options) == 1,
         "the edit has the same option twice.": len(set(options)) < len(options),
@@ -124,10 +144,17 @@ def _require_sound(edit: Edit, key: str, original: Item | None) -> None:
         raise ValueError(fault)
 
 
+def _has_lost_letters(edit: Edit, original: Item) -> bool:
+    new, old = (" ".join((one.context, one.question, *one.choices, *one.answers)) for one in (edit, original))
+    return new.count("??") > old.count("??") and not old.isascii()
+
+
 def merge_text(merged: Merged) -> str:
     lines = [f"Added {count(merged.added, 'decision')} to {merged.log}; {merged.known:,} were there already."]
     if merged.outdated:
         lines.append(f"Stale, since their items have changed or gone: {listed(merged.outdated)}.")
+    if merged.restored:
+        lines.append(f"Put back, as a spreadsheet seems to have converted them: {listed(merged.restored, 20)}.")
     if merged.bad_rows:
         lines.append(f"Not merged: {count(len(merged.bad_rows), 'row')}. Mend them, and merge the file again.")
     return "".join(f"{printable(line)}\n" for line in (*lines, *(f"  {row}" for row in merged.bad_rows)))

@@ -114,7 +114,7 @@ def read_sheet(path: Path, benchmark: Benchmark) -> Iterator[Returned]:
             yield Returned(table.place(record), {}, record.error)
         elif row.get("schemaversion", "1") not in ("", str(FORMAT_VERSION)):
             raise AuditError(f"{path} was written by a newer benchlint. Upgrade to merge it.")
-        elif row.get("item") and (returned := _returned(table.place(record), row, benchmark)):
+        elif row.get("item") and (returned := _returned(f"{table.place(record)} (id {row.get('id')})", row, benchmark)):
             yield returned
         elif not row.get("item") and row.get("decision", "").strip():
             yield Returned(table.place(record), {}, "it has a decision, but its item cell is empty.")
@@ -140,7 +140,13 @@ def _returned(place: str, row: Mapping[str, str], benchmark: Benchmark) -> Retur
             Returned(place, entry, str(error)) if decision == "edit" else Returned(place, entry) if decision else None
         )
     if decision == "edit":
-        return Returned(place, entry | {"edit": asdict(edit)})
+        kept = zip(edit.choices, (row.get(column_key(letter(at)), "") for at in range(len(edit.choices))), strict=True)
+        put_back = [
+            f"{text!r} for {cell!r}"
+            for text, cell in kept
+            if cell.strip() and _is_converted(cell, text) and cell != text
+        ]
+        return Returned(place, entry | {"edit": asdict(edit)}, restored=put_back)
     if original and decision in ("", "accept") and "question" in row and key_after(edit) != key:
         return Returned(
             place, entry, f"its cells were changed, but the decision is {decision or 'blank'} and not edit."
@@ -193,15 +199,22 @@ def _restored(text: str, originals: Sequence[str], present: Collection[str] = ()
     for original in originals:
         if tidy(text) in (tidy(_as_shown(original)), _unguarded(original)):
             return original
-    for original in (one for one in originals if one not in present and _REINTERPRETED.match(one)):
-        is_a_date = _A_DATE.fullmatch(text) and re.fullmatch(r"\d{1,4}(?:[-/.]\d{1,4})+", original)
-        if (
-            is_a_date
-            or text.startswith(("#", "Err:"))
-            or (_number(text) is not None and _number(text) == _number(original))
-        ):
-            return original
-    return text
+    fragile = (one for one in originals if one not in present and _REINTERPRETED.match(one))
+    return next((original for original in fragile if _is_converted(text, original)), text)
+
+
+def _is_converted(text: str, original: str) -> bool:
+    """Whether a spreadsheet that took the original for a formula, a number or a date could have made this of it."""
+    if text.startswith(("#", "Err:")):
+        return original.startswith(("=", "+", "-", "@"))
+    if _number(text) is not None:
+        return _number(text) == _number(original)
+    if not (_A_DATE.fullmatch(text) and re.fullmatch(r"\d{1,4}(?:[-/.]\d{1,4})+", original)):
+        return False
+    now, before = ({int(digits) % 100 for digits in re.findall(r"\d+", one)} for one in (text, original))
+    has_a_month_name = bool(re.search(r"[^\W\d]{3}", text))
+    has_another_form = re.sub(r"\d", "0", text) != re.sub(r"\d", "0", original)
+    return has_another_form and len(before - now) <= has_a_month_name
 
 
 def _number(text: str) -> float | None:

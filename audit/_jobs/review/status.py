@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from audit._reports.common import printable, to_json
 from audit._reports.sections import Section, number, tables
 from checks._core import AuditError, Benchmark, count, grouped, listed
-from checks._measures.reviews import Standing
+from checks._measures.reviews import Standing, person_of
 
 SCHEMA_VERSION = 1
 
@@ -60,7 +60,7 @@ def status_of(benchmark: Benchmark, standing: Standing) -> ReviewStatus:
         passes=[
             PassCoverage(
                 name,
-                sorted({one.reviewer for one in decisions.get(name, ())}),
+                sorted({person_of(one): one.reviewer for one in decisions.get(name, ())}.values()),
                 sum(name in own for own in passes_of.values()),
                 standing.agreement(name),
             )
