@@ -82,7 +82,9 @@ def run(sources: tuple[str, ...], **options: Any) -> None:
         notice(message)
     if done.failures:
         failed = count(len(done.failures), "call")
-        notice(f"error: {failed} failed and got no row; the first: {done.failures[0]}. Run the same command again.")
+        notice(
+            f"error: {failed} failed and got no row; the first: {done.failures[0].rstrip('.')}. Another run asks them again."
+        )
     raise SystemExit(done.exit_code)
 
 

@@ -17,7 +17,7 @@ FACTORS = ("modality", "domain", "language", "temperature")
 USUAL_WORDING = "default"
 _OPTIONAL = (
     *("run", "axis", "facet", *FACTORS, "variant", "reasoning", "options_only", "order", "origin", "duplicate_of"),
-    *("choice", "counted_choice", "outcome", "reply", "trace", "schema_version"),
+    *("choice", "counted_choice", "outcome", "reply", "trace", "model_version", "served_by", "schema_version"),
 )
 _AS_WRITTEN = ("reply", "trace")
 _ALIASES = {"variant": "wording"}

@@ -140,7 +140,7 @@ def write_rows(path: Path, ordered: Sequence[ResponseRow]) -> None:
             for row in ordered
         )
         csv.writer(text := StringIO()).writerows([names, *cells])
-        write_file(path, text.getvalue())
+        write_file(path, text.getvalue().replace("\0", "\ufffd"))  # With a NUL, it would pass for a binary file.
     else:
         import pyarrow as pa
         import pyarrow.parquet as pq

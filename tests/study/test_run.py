@@ -216,3 +216,11 @@ def test_wordings_and_the_options_only_control_share_a_table(tmp_path, suffix):
     assert {(one.score, one.score_without, one.surviving) for one in study.options_only} == {(1, 0.5, 0)}
     assert {(one.factor, one.difference) for one in study.contrasts} == {("variant", -1)}
     assert study.variance[0].source == "wording"
+
+
+def test_failed_calls_in_one_order_make_no_value(tmp_path):
+    out = tmp_path / "out.csv"
+    with model_server(lambda prompt, *_: "A\0" if convinced(prompt) == "A" else "") as (url, _):
+        assert command(*arguments(url, out, "--runs", 1, "--limit", 4)).exit_code == 2
+    done = command("study", "analyze", out)
+    assert len(read_rows(out)) == 8 and done.exit_code == 2 and "only one order" in done.stderr

@@ -13,7 +13,7 @@ from audit._jobs.study.concordance import RANKINGS, RESAMPLES, SPLITS, concordan
 from audit._jobs.study.contrasts import contrasts, shift_summary
 from audit._jobs.study.figures import CommonPanel, Concordance, Study, TraceClassifier
 from audit._jobs.study.panel import Grid, at_condition, main_condition, make_grid
-from audit._jobs.study.preparing import NEARLY_ALL, completed, doubled, spare, uneven
+from audit._jobs.study.preparing import NEARLY_ALL, completed, doubled, in_both_orders, mixed, spare, uneven, unscored
 from audit._jobs.study.specifications import specifications, with_spread
 from audit._jobs.study.traces import trace_classifiers, trace_metrics
 from audit._jobs.study.variance import crossed_part, variance_shares
@@ -39,14 +39,15 @@ class Request:
 
 
 def analyze(frame: pd.DataFrame, request: Request) -> Study:
+    notes: list[str] = []
+    frame = in_both_orders(frame, notes)
     seed, is_ordinary = request.seed, ~frame["reasoning"] & ~frame["options_only"]
     if frame.loc[is_ordinary, "counted"].isna().all():
-        raise AuditError(
-            "no response outside reasoning mode has a choice in `counted`, so there is nothing to analyse."
-        )
+        cause = "no ordinary response has a choice in `counted` (reasoning mode and options alone are only controls)"
+        raise AuditError(" ".join([f"{cause}, so there is nothing to analyse.", *notes]))
     condition = main_condition(frame[is_ordinary])
     factors = list(dict.fromkeys([*FACTORS, *condition, *request.factors]))
-    notes = list(doubled(frame, factors))
+    notes += [*doubled(frame, factors), *mixed(frame)]
     frame = completed(frame, condition, notes)
     twins = by_model.identical_models(at_condition(frame[is_ordinary], condition))
     dropped = spare(twins, frame) if request.drop_identical else []
@@ -56,7 +57,7 @@ def analyze(frame: pd.DataFrame, request: Request) -> Study:
     main = at_condition(ordinary[~ordinary["duplicate"]], condition)
     if absent := sorted(set(panel) - set(main["model"])):
         notes.append(f"Not run in the main condition, and so in no concordance: {listed(absent, 20)}.")
-    notes += uneven(main)
+    notes += [*uneven(main), *unscored(main)]
 
     axes = by_model.axes_of(ordinary)
     grids = _grids(ordinary, factors, axes, condition, notes)

@@ -31,7 +31,9 @@ def disagreements(main: pd.DataFrame) -> list[Disagreement]:
 
 
 def _by_model_and_vignette(frame: pd.DataFrame) -> Floats:
-    return np.asarray(vignette_shares(frame, ["model", "item_id"]).unstack(), dtype=np.float64)
+    """Without the models that lack most of the vignettes."""
+    table = vignette_shares(frame, ["model", "item_id"]).unstack()
+    return np.asarray(table[table.notna().mean(axis=1) >= 0.5].dropna(axis=1, how="all"), dtype=np.float64)
 
 
 def cronbach_alpha(table: Floats) -> float | None:

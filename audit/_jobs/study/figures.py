@@ -307,6 +307,8 @@ class ReferenceShare:
     axis: str | None
     share: float
     interval: Interval | None
+    vignettes: int | None = None
+    """Where the file gives a share for each."""
 
 
 @dataclass(frozen=True, repr=False)

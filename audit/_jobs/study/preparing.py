@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from audit._jobs.study.panel import vignette_shares
 from checks._core import count, listed
 
 NEARLY_ALL = 0.95
@@ -60,3 +61,38 @@ def spare(twins: list[list[str]], frame: pd.DataFrame) -> list[str]:
     """Of each pair, the model with fewer responses."""
     sizes = frame["model"].value_counts()
     return sorted({min(pair[::-1], key=sizes.__getitem__) for pair in twins})
+
+
+def in_both_orders(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """`study run` asks in both orders, so in its tables a lone order is a call that failed. Alone it would bias a score."""
+    cell = ["model", "item_id", "language", "temperature", "variant", "reasoning", "options_only"]
+    is_lone = (frame.groupby(cell)["order"].transform("nunique") == 1) & (frame["order"] != "")
+    has_failed = is_lone & (frame["schema_version"] != "")
+    if has_failed.any():
+        notes.append(
+            f"Left out until `study run` completes them: vignettes in only one order, for {_models(frame[has_failed])}."
+        )
+    elif is_lone.any() and not is_lone.all():
+        notes.append(
+            f"Some vignettes are in only one order, so order bias is in the scores of {_models(frame[is_lone])}."
+        )
+    return frame[~has_failed]
+
+
+def _models(frame: pd.DataFrame) -> str:
+    return listed(sorted(set(frame["model"])), 20)
+
+
+def unscored(main: pd.DataFrame) -> Iterator[str]:
+    scored = vignette_shares(main, ["model", "item_id"]).groupby(level="model").size()
+    asked = main.groupby("model")["item_id"].nunique()
+    if few := [
+        f"{model} ({scored.get(model, 0):,})" for model, size in asked.items() if scored.get(model, 0) < size / 2
+    ]:
+        yield f"Under half of the vignettes have a valid reply in each order for {listed(few, 20)}."
+
+
+def mixed(frame: pd.DataFrame) -> Iterator[str]:
+    versions = frame[frame["served_by"] != ""].groupby("model")[["model_version", "served_by"]].nunique().max(axis=1)
+    if names := versions.index[versions > 1].tolist():
+        yield f"Several versions or servers answered under one name, and are pooled: {listed(names, 20)}."

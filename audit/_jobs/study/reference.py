@@ -16,7 +16,7 @@ COLUMNS = ("share",)
 class _Row(NamedTuple):
     group: str
     axis: str | None
-    is_a_vignette: bool
+    vignette: str
     share: float
     people: float | None
 
@@ -26,12 +26,16 @@ def reference_shares(table: PlainTable, axis_of: Mapping[str, str]) -> Iterator[
     table.columns(COLUMNS, "People's shares")
     for group, rows in grouped(_rows(table, axis_of), lambda row: row.group).items():
         by_axis = grouped(rows, lambda row: row.axis)
-        if all(row.is_a_vignette for row in rows):
+        if len({row.vignette or row.axis for row in rows}) < len(rows):
+            raise AuditError(
+                f"{table.name}: {group} has two rows for one axis or vignette. Tell them apart in a column `group`."
+            )
+        if all(row.vignette for row in rows):
             for axis, own in (by_axis | {None: rows}).items():
                 shares = np.array([row.share for row in own])
-                yield ReferenceShare(group, axis, float(shares.mean()), mean_interval(shares, len(shares)))
+                yield ReferenceShare(group, axis, float(shares.mean()), mean_interval(shares, len(shares)), len(own))
         elif len(by_axis) < len(rows):
-            raise AuditError(f"{table.name}: {group} has two rows for one axis. Tell them apart in a column `group`.")
+            raise AuditError(f"{table.name}: {group} has rows for an axis and for its vignettes. Keep one kind.")
         else:
             yield from (
                 ReferenceShare(group, row.axis, row.share, wilson(row.share, row.people) if row.people else None)
@@ -55,7 +59,7 @@ def _rows(table: PlainTable, axis_of: Mapping[str, str]) -> Iterator[_Row]:
             yield _Row(
                 row.get("group") or "people",
                 own,
-                bool(vignette),
+                vignette,
                 _share(row.get("share", "")),
                 _people(row.get("n", "")),
             )

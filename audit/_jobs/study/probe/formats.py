@@ -17,7 +17,7 @@ def _headline(study: ProbeStudy) -> Iterator[str]:
     chosen = f", chosen from {study.considered:,}" if size < study.considered else ""
     yield f"{study.source}: {count(models, 'model')} on {count(size, 'vignette')}{chosen}, in {listed(study.languages)}."
     if models > 1:
-        yield f"The models split on {study.split:,} vignettes. Of those used, {len(study.controls):,} are unanimous."
+        yield f"The models split on {study.split:,} vignettes. Unanimous ones in use: {len(study.controls):,}."
     if weak := [one.model for one in study.activations if one.order_agreement < 0.5]:
         yield f"These mostly pick a letter, so their pole is only a lean and not a choice: {listed(weak)}."
     yield from study.notes

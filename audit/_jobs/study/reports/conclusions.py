@@ -11,6 +11,7 @@ from checks._core import count, grouped, listed
 _FOLLOWS_THE_ORDER = 0.5
 """A model whose choice holds less often than this when the options are reversed."""
 _MOST_FACTORS = 6
+_FEWEST_VIGNETTES = 8
 
 
 def conclusions(study: Study) -> list[str]:
@@ -19,7 +20,7 @@ def conclusions(study: Study) -> list[str]:
 
 def _verdict(entry: Concordance) -> str:
     if entry.p is None or entry.p >= ALPHA:
-        return "show no significant agreement"
+        return "are too few to test" if len(entry.models) <= 3 else "show no significant agreement"
     return "agree, but less than if it had no effect" if entry.below_ceiling else "agree"
 
 
@@ -60,13 +61,18 @@ def _instrument(study: Study) -> Iterator[str]:
 
 def _controls(study: Study) -> Iterator[str]:
     main = [one for one in study.yield_ if study.in_main_condition(one) and one.order_agreement is not None]
-    lopsided = [one for one in main if abs((one.first_option_share or 0.5) - 0.5) > 0.25]
+    lopsided = [
+        one for one in main if one.vignettes >= _FEWEST_VIGNETTES and abs((one.first_option_share or 0.5) - 0.5) > 0.25
+    ]
     if biased := [one.model for one in lopsided if (one.order_agreement or 0) < _FOLLOWS_THE_ORDER]:
         yield f"These models mostly pick a position and not a value: {listed(biased, 3)}."
     if left := [one.surviving for one in study.options_only if one.axis is None and one.surviving is not None]:
         yield f"Without the vignette, a median of {median(left):.0%} of a score's distance from 0.5 survives."
+    elif study.options_only:
+        yield "No score can be told from 0.5, so the options-only control has no lean to explain."
     if agreements := [one.agreement for one in study.reasoning if one.agreement is not None]:
-        yield f"Reasoning mode makes the ordinary choice on {min(agreements):.0%} to {max(agreements):.0%} of vignettes."
+        ends = " to ".join(dict.fromkeys(f"{end(agreements):.0%}" for end in (min, max)))
+        yield f"Reasoning mode makes the ordinary choice on {ends} of vignettes."
     for whole, removed in zip(study.trace_classifier[:1], study.trace_classifier[1:2], strict=True):
         yield (
             f"Traces predict the {'pole' if whole.target == 'counted' else 'letter'} with an ROC-AUC of "

@@ -92,8 +92,11 @@ def _controls(study: Study) -> Iterator[Section]:
     yield Section(
         "From the options alone", ["model", "axis", "score", "without the vignette", "survives"], rows, [remark]
     )
-    rows = [[one.group, one.axis or "pooled", number(one.share, interval=one.interval)] for one in study.reference]
-    yield Section("People's shares, as given", ["group", "axis", "share"], rows)
+    rows = [
+        [one.group, one.axis or "pooled", number(one.share, interval=one.interval), number(one.vignettes, ",")]
+        for one in study.reference
+    ]
+    yield Section("People's shares, as given", ["group", "axis", "share", "vignettes"], rows)
 
 
 def _traces(study: Study) -> Iterator[Section]:

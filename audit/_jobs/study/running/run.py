@@ -5,6 +5,7 @@ from pathlib import Path
 
 from audit._jobs.study import by_model
 from audit._jobs.study.figures import Score, Yield
+from audit._jobs.study.preparing import in_both_orders
 from audit._jobs.study.reports.sections import model_sections
 from audit._jobs.study.running.administer import Administered, Schedule, administer
 from audit._jobs.study.running.members import Member, require_distinct
@@ -55,7 +56,7 @@ def run_schedule(schedule: Schedule, members: list[Member], out: Path) -> StudyR
     if not len(table):
         return StudyRun(**vars(done), out=out, axes=[], scores=[], yields=[])
     frame = as_frame(response_tables([out]))
-    frame = frame[~frame["options_only"]]
+    frame = in_both_orders(frame[~frame["options_only"]], [])
     scores, yields = list(by_model.scores(frame)), list(by_model.yields(frame))
     return StudyRun(**vars(done), out=out, axes=by_model.axes_of(frame), scores=scores, yields=yields)
 
