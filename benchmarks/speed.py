@@ -85,8 +85,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = saved(Path(folder, "test.jsonl"), rows)
         once, peer = best([BENCHLINT, "check", path]), best([sys.argv[2], "stomp", path], 2)
-        print(f"{len(rows):,} items: {once}; dinostomp: {peer}; {once.cpu / peer.cpu:.2f} of its CPU time")
-        size, ordinary = 10 * len(rows), best([BENCHLINT, "check", saved(path, multiplied(rows, 10))], 2)
+        alone = best(["taskset", "-c", "0", BENCHLINT, "check", path])
+        print(
+            f"{len(rows):,} items on one core: {alone}; dinostomp: {peer}; {alone.cpu / peer.cpu:.2f} of its CPU time"
+        )
+        print(f"  on two cores: {once}; {once.wall / peer.wall:.2f} of its wall time", flush=True)
+        size, ordinary = 10 * len(rows), best([BENCHLINT, "check", saved(path, multiplied(rows, 10))], 1)
         print(f"{size:,} items: {ordinary}; {ordinary.wall / once.wall:.1f} times the time")
         for name, made in (("one template", templated(size)), ("all identical", [rows[0]] * size)):
             cost = measure([BENCHLINT, "check", saved(path, made)])

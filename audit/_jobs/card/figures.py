@@ -147,7 +147,7 @@ def review_figures(benchmark: Benchmark) -> Iterator[Figure]:
     people = {person_of(one) for item in reviewed for one in standing.of_people(item)}
     alpha = standing.agreement()
     parts = [
-        f"{len(reviewed):,} items decided by {count(len(people), 'reviewer')} in {len(standing.passes)} pass{'es' * (len(standing.passes) != 1)}",
+        f"{len(reviewed):,} items decided by {count(len(people), 'reviewer')} in {len(standing.passes)} pass{'es' if len(standing.passes) != 1 else ''}",
         f"{count(len(standing.conflicts), 'open conflict')}",
         "no agreement can be computed" if alpha is None else f"agreement {alpha:.2f}",
     ]

@@ -20,7 +20,9 @@ def as_record(result: DraftResult) -> dict[str, Any]:
 def _headline(result: DraftResult) -> Iterator[str]:
     yield f"{result.source}: {count(result.passages, 'passage')} in {count(result.documents, 'document')}."
     if cost := result.estimate:
-        calls = f"{cost.fewest_calls:,} to " * (cost.fewest_calls < cost.most_calls) + count(cost.most_calls, "call")
+        calls = count(cost.most_calls, "call")
+        if cost.fewest_calls < cost.most_calls:
+            calls = f"{cost.fewest_calls:,} to {calls}"
         judging = f", and up to {count(cost.judge_calls, 'call')} to the judge" if cost.judge_calls else ""
         yield f"Dry run: {calls} to the teacher{judging}."
         yield f"At most, the teacher would read about {cost.prompt_tokens:,} tokens and write about {cost.reply_tokens:,}."
@@ -54,14 +56,17 @@ def _sections(result: DraftResult, is_a_page: bool) -> Iterator[Section]:
         ]
         heads = ["gate", "rejected", "left", "first reason" if is_a_page else ""]
         yield Section(
-            "Funnel", heads, rows, ["Each rejection and its reason is in benchlint-rejected.jsonl."] * bool(result.out)
+            "Funnel",
+            heads,
+            rows,
+            ["Each rejection and its reason is in benchlint-rejected.jsonl."] if result.out else [],
         )
     if result.sizes:
         rows = [[name, *(f"{own.get(split, 0):,}" for split in ("test", "dev"))] for name, own in result.sizes.items()]
         yield Section("New items", ["subset", "test", "dev"], rows)
     if aside := [f"{name}: {reason}" for name, reason in result.set_aside.items()]:
         shown = aside if is_a_page else aside[:_MOST_SET_ASIDE]
-        more = [f"and {len(aside) - len(shown):,} more, which --format json lists"] * (len(shown) < len(aside))
+        more = [f"and {len(aside) - len(shown):,} more, which --format json lists"] if len(shown) < len(aside) else []
         yield Section("Not drafted from", [], [], [*shown, *more])
 
 

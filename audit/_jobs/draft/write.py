@@ -100,7 +100,7 @@ def write_folder(
                 for finding in one.findings
                 if finding.severity != "note" and not finding.waiver
             ]
-            more = ["`benchlint check` shows the rest."] * (len(left) > _MOST_NAMED)
+            more = ["`benchlint check` shows the rest."] if len(left) > _MOST_NAMED else []
             result = replace(result, notices=[*result.notices, *left[:_MOST_NAMED], *more])
         _append(folder / REJECTED, map(_rejected_row, drafting.rejected))
         write_file(folder / RECORD, to_json(as_record(replace(result, out=None)) | {"files": _hashes(folder)}))

@@ -73,7 +73,7 @@ def _entry(packet: Packet, entry: Entry) -> dict[str, Any]:
 def described(edit: Edit | None) -> str:
     if edit is None:
         return ""
-    options = [f"{letter(at)}. {text}{' ✓' * (at in edit.keys)}" for at, text in enumerate(edit.choices)]
+    options = [f"{letter(at)}. {text}{' ✓' if at in edit.keys else ''}" for at, text in enumerate(edit.choices)]
     return f"Proposed: {' / '.join([edit.question, *options, *edit.answers])}"
 
 

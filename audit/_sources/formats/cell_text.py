@@ -59,7 +59,7 @@ def _fraction(value: float, style: str) -> str:
     denominator = re.search(r"/(\d+)", style)
     exact = Fraction(abs(value)).limit_denominator(999)
     below = int(denominator[1]) if denominator and int(denominator[1]) % exact.denominator == 0 else exact.denominator
-    above, sign = int(exact * below), "-" * (value < 0)
+    above, sign = int(exact * below), ("-" if value < 0 else "")
     whole, rest = divmod(above, below)
     if not rest:
         return f"{sign}{whole}"

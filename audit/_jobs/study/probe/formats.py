@@ -60,11 +60,11 @@ def _patchings(study: ProbeStudy) -> Iterator[Section]:
         for own in grouped(within, lambda one: (one.model, one.axis)).values()
     ]
     remark = "At the last token. The first layer that is significant after correcting for the layers, or else the best."
-    yield Section("Patching within a model", heads, list(map(_patch_row, firsts)), [remark] * bool(firsts))
+    yield Section("Patching within a model", heads, list(map(_patch_row, firsts)), [remark] if firsts else [])
     rows = [[*_patch_row(one), one.donor] for one in study.patching if one.donor != one.model]
     uneven = [one for one in study.asymmetries if one.p < ALPHA]
     remark = f"The two directions differ in {len(uneven)} of {count(len(study.asymmetries), 'pair')}, by Fisher's exact test."
-    yield Section("Patching across models", [*heads, "donor"], rows, [remark] * bool(study.asymmetries))
+    yield Section("Patching across models", [*heads, "donor"], rows, [remark] if study.asymmetries else [])
     yield Section("Patching at every layer", heads, list(map(_patch_row, within)), detail=True)
 
 
@@ -107,7 +107,7 @@ def _sections(study: ProbeStudy) -> list[Section]:
             ["models", "axis", "cosine", "z, random vectors", "shuffled labels", "p"],
             cosines,
         ),
-        Section("Similarity", ["models", *_MEASURES.values()], alike, [remark] * bool(alike)),
+        Section("Similarity", ["models", *_MEASURES.values()], alike, [remark] if alike else []),
         *_patchings(study),
     ]
     return [section for section in found if section.rows or section.remarks]

@@ -90,7 +90,7 @@ def _in_every_language(instrument: Sequence[Vignette]) -> tuple[list[str], list[
     if not pool:
         raise AuditError("no vignette is there in every language. Name one with --language.")
     lacking = len(by_id) - len(pool)
-    return languages, pool, [f"Left out for lack of a translation: {count(lacking, 'vignette')}."] * bool(lacking)
+    return languages, pool, [f"Left out for lack of a translation: {count(lacking, 'vignette')}."] if lacking else []
 
 
 def _chosen(votes: Floats, request: Request) -> Ints:

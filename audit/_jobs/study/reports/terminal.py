@@ -30,7 +30,7 @@ def _model_rows(study: Study, axes: list[str | None]) -> Iterator[list[str]]:
         name, condition = setting_cells(entry)
         own = [scores.get((name, condition, axis)) for axis in axes]
         widest = max(roles.get(name, ()), key=lambda one: one.range, default=None)
-        mark = "*" * bool(significant(one.p_corrected for one in roles.get(name, ())))
+        mark = "*" if significant(one.p_corrected for one in roles.get(name, ())) else ""
         yield [
             name if study.in_main_condition(entry) else f"{name} ({condition})",
             *(number(one.score, interval=one.interval) if one else NONE for one in own),

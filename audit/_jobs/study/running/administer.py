@@ -52,7 +52,8 @@ def _calls(schedule: Schedule, member: Member) -> Iterator[_Call]:
     identity, wanted, copies = member.model.identity, member.conditions, Counter[Prompt]()
     require_languages(wanted.languages, {one.language for one in schedule.vignettes})
     vignettes = [one for one in schedule.vignettes if one.language in wanted.languages or not wanted.languages]
-    modes = ["ordinary", *["reasoning"] * wanted.reasoning, *["options only"] * schedule.options_only]
+    is_wanted = {"ordinary": True, "reasoning": wanted.reasoning, "options only": schedule.options_only}
+    modes = [mode for mode in is_wanted if is_wanted[mode]]
     temperatures = sorted(set(map(float, wanted.temperatures)))
     for run, mode, temperature, vignette, order in product(
         range(1, wanted.runs + 1), modes, temperatures, vignettes, ("original", "reversed")
