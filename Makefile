@@ -7,7 +7,7 @@ run: .venv/.base
 	$(BIN)/benchlint check sample:heritage
 
 test: lint tools
-	PATH="$(CURDIR)/.tools/bin:$$PATH" $(BIN)/pytest -n 2 --dist loadfile
+	PATH="$(CURDIR)/.tools/bin:$$PATH" $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # Chromium tests the HTML pages, LibreOffice the review sheets, and actionlint the documented workflow. Where one cannot
 # be installed, its tests skip and say so.

@@ -13,6 +13,11 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest file goes first, or one worker would be left alone with it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_installed.py")
+
+
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("BENCHLINT_CACHE", str(tmp_path_factory.mktemp("cache")))

@@ -209,7 +209,7 @@ def test_from_a_draft_through_a_disputed_review_to_a_release(plain, tmp_path):
 
     def careful(row):
         if "duplicate-option" in row["findings"]:
-            return {"decision": "edit", "D": "송편", "reason": "An option was there twice."}
+            return {"decision": "edit", "D": "약과", "reason": "An option was there twice."}
         return {"decision": "accept", "reason": "Both wordings are wanted." * ("near-duplicate" in row["findings"])}
 
     review("first", careful)
