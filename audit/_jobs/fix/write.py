@@ -133,7 +133,7 @@ def reread(benchmark: SourcedBenchmark, folder: Path) -> SourcedBenchmark:
 def _log(benchmark: SourcedBenchmark, plan: Plan, edits: Edits, seed: int) -> FixLog:
     used = [*earlier_filters(benchmark), *([plan.filter] if plan.filter else [])]
     stuck = [
-        f"{group.name} stays at {'/'.join(map(str, group.counts))}, because order is kept in items with "
+        f"{group.name} stays at {'/'.join(map(str, group.counts))}. Items keep their order because of "
         f"{listed([f'{reason} ({times})' for reason, times in group.reasons.most_common()])}."
         for group in plan.stuck
     ]

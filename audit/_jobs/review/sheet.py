@@ -112,7 +112,7 @@ def read_sheet(path: Path, benchmark: Benchmark) -> Iterator[Returned]:
         row = {column_key(name): _unguarded(cell(value)) for name, value in record.values.items()}
         if record.error:
             yield Returned(table.place(record), {}, record.error)
-        elif row.get("schemaversion", "1") not in ("", str(FORMAT_VERSION)):
+        elif (_number(row.get("schemaversion", "")) or 0) > FORMAT_VERSION:
             raise AuditError(f"{path} was written by a newer benchlint. Upgrade to merge it.")
         elif row.get("item") and (returned := _returned(f"{table.place(record)} (id {row.get('id')})", row, benchmark)):
             yield returned
@@ -122,7 +122,8 @@ def read_sheet(path: Path, benchmark: Benchmark) -> Iterator[Returned]:
 
 def _unguarded(text: str) -> str:
     """In a workbook too, since a CSV file may be saved as one."""
-    return text[1:] if text.startswith("'") and _REINTERPRETED.match(text) else text
+    bare = text.lstrip(" ")
+    return bare[1:] if bare.startswith("'") and _REINTERPRETED.match(bare) else text
 
 
 def _returned(place: str, row: Mapping[str, str], benchmark: Benchmark) -> Returned | None:
