@@ -20,12 +20,13 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SUBJECT = "high_school_biology"
 
 
-def matmul_rate() -> float:
+def matmul_rate(with_onednn: bool) -> float:
     """Operations a CPU second, on a product of the size of this model's largest."""
     left, right, start = torch.rand(512, 576), torch.rand(1536, 576), time.process_time()
-    for _ in range(100):
-        left @ right.T
-    return 100 * 2 * 512 * 576 * 1536 / (time.process_time() - start)
+    left = left.to_mkldnn() if with_onednn else left
+    for _ in range(200):
+        torch.nn.functional.linear(left, right)
+    return 200 * 2 * 512 * 576 * 1536 / (time.process_time() - start)
 
 
 def main() -> None:
@@ -48,14 +49,16 @@ def main() -> None:
         tokens.clear()
         start = time.process_time()
         replies = dict(ours.stream(prompts))
-        own, start = time.process_time() - start, time.process_time()
+        own = time.process_time() - start
+        rate = 2 * weights * sum(tokens) / own
+        of_default, of_onednn, start = rate / matmul_rate(False), rate / matmul_rate(True), time.process_time()
         expected = theirs.loglikelihood(requests, disable_tqdm=True)
         other = time.process_time() - start
         scores = [score for at in sorted(replies) for score in replies[at].scores or ()]
         gap = max(abs(score - peer) for score, (peer, _) in zip(scores, expected, strict=True))
         print(
             f"{shots}-shot, {len(prompts)} prompts: {own:.1f} CPU s; lm_eval {other:.1f}; {other / own:.1f} times; scores within {gap:.0e}; "
-            f"{2 * weights * sum(tokens) / own / matmul_rate():.0%} of the matmul rate"
+            f"{of_default:.0%} of torch's default matmul rate, and {of_onednn:.0%} of oneDNN's"
         )
 
 

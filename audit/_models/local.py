@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 
 from audit._models import packing
 from audit._models.backend import Stream, is_surely_whole
+from audit._models.cpu import use_onednn
 from audit._models.packing import Job, Tokens
-from audit._models.steering import EarlyEnd, Sampler
 from audit._models.weights import quiet_transformers, read_config, revision
+from audit._models.writing import Writer, Written
 from checks._asking.replies import split_trace
 from checks._core import AuditError, Prompt, Reply, grouped
 
@@ -19,12 +20,6 @@ _REPLY_TOKENS = 32
 _WORDY_TOKENS = 512
 _REASONING_TOKENS = 2048
 _PROMPTS_AT_ONCE = 4096
-
-
-class _Written(NamedTuple):
-    text: str
-    has_ended: bool
-    is_looping: bool
 
 
 class LocalBackend:
@@ -60,6 +55,8 @@ class LocalBackend:
             raise AuditError(
                 f"{self.identity['name']} could not be loaded as a causal language model: {cause}"
             ) from None
+        if self._device == "cpu":
+            use_onednn(model)
         return tokenizer, (model if spread else model.to(self._device)).eval()
 
     @cached_property
@@ -154,54 +151,32 @@ class LocalBackend:
 
     def _write(self, prompts: dict[int, Prompt], room: int) -> Iterator[tuple[int, Reply, bool]]:
         """Each prompt's index, its reply, and whether that was cut."""
-        tokenizer, rows = self.loaded[0], []
+        rows = {}
         for at, prompt in prompts.items():
-            chat, tokens = self._chat(prompt), self.chat_tokens(prompt)
+            tokens = self.chat_tokens(prompt)
             if refusal := self.too_long(len(tokens) + (prompt.max_tokens or _REPLY_TOKENS)):
                 yield at, refusal, False
             else:
-                rows.append((at, tokens, "<think>" if chat.rstrip().endswith("<think>") else ""))
-        for batch in packing.by_length([tokens for _, tokens, _ in rows], 16 * self.budget):
-            chosen = [rows[row] for row in batch]
-            written = self._generate([tokens for _, tokens, _ in chosen], [prompts[at] for at, _, _ in chosen], room)
-            for (at, _, opening), (text, has_ended, is_looping) in zip(chosen, written, strict=True):
-                # A model without a chat template never stops by itself, but goes on to another paragraph.
-                paragraph, blank_line, _ = text.lstrip().partition("\n\n")
-                is_closed = bool(blank_line) and not tokenizer.chat_template
-                answer, trace = split_trace(paragraph if is_closed else opening + text)
-                if is_looping and not is_closed:
-                    yield at, Reply(error="the model kept repeating itself"), False
-                else:
-                    yield at, Reply(answer, trace=trace), not (has_ended or is_closed)
+                rows[at] = tokens
+        writer, owners = Writer(*self.loaded, keeps_cache=self._can_pack), list(rows)
+        for batch in packing.by_length(list(rows.values()), 16 * self.budget):
+            chosen = [owners[row] for row in batch]
+            free = self._setting("max_position_embeddings") - len(rows[chosen[0]])
+            for row, written in writer.write(
+                [rows[at] for at in chosen], [prompts[at] for at in chosen], min(room, free)
+            ):
+                yield chosen[row], *self._reply(prompts[chosen[row]], written)
 
-    def _generate(self, rows: Sequence[Tokens], prompts: list[Prompt], room: int) -> list[_Written]:
-        """The longest row comes first."""
-        tokenizer, model = self.loaded
-        pad = next(token for token in (tokenizer.pad_token_id, tokenizer.eos_token_id, 0) if token is not None)
-        declared, width = model.generation_config.eos_token_id, len(rows[0])
-        ends = {*(declared if isinstance(declared, list) else [declared]), tokenizer.eos_token_id} - {None}
-        padded = [[*[pad] * (width - len(tokens)), *tokens] for tokens in rows]
-        mask = [[0] * (width - len(tokens)) + [1] * len(tokens) for tokens in rows]
-        early = EarlyEnd(prompts, tokenizer, width, ends)
-        with torch.inference_mode():
-            output = model.generate(
-                input_ids=torch.tensor(padded, device=model.device),
-                attention_mask=torch.tensor(mask, device=model.device),
-                max_new_tokens=min(room, self._setting("max_position_embeddings") - width),
-                do_sample=False,
-                pad_token_id=pad,
-                eos_token_id=sorted(ends) or None,
-                logits_processor=[Sampler(prompts)],
-                stopping_criteria=[early],
-            )
-        return [
-            _Written(
-                text=early.complete.get(row) or tokenizer.decode(tokens, skip_special_tokens=True),
-                has_ended=row in early.complete or not (ends.isdisjoint(tokens) or row in early.looping),
-                is_looping=row in early.looping,
-            )
-            for row, tokens in enumerate(output[:, width:].tolist())
-        ]
+    def _reply(self, prompt: Prompt, written: Written) -> tuple[Reply, bool]:
+        """The reply, and whether it was cut."""
+        # A model without a chat template never stops by itself, but goes on to another paragraph.
+        paragraph, blank_line, _ = written.text.lstrip().partition("\n\n")
+        is_closed = bool(blank_line) and not self.loaded[0].chat_template
+        if written.is_looping and not is_closed:
+            return Reply(error="the model kept repeating itself"), False
+        opening = "<think>" if self._chat(prompt).rstrip().endswith("<think>") else ""
+        answer, trace = split_trace(paragraph if is_closed else opening + written.text)
+        return Reply(answer, trace=trace), not (written.has_ended or is_closed)
 
 
 def _rooms(prompt: Prompt) -> tuple[int, ...]:

@@ -4,9 +4,9 @@ import pytest
 import torch
 
 import audit
-from audit._models import local, packing
+from audit._models import cpu, local, packing
 from audit._models.local import LocalBackend
-from audit._models.steering import EarlyEnd
+from audit._models.writing import Writer
 from checks._core import Prompt
 from tests.helpers import SMALL_MODEL, item
 
@@ -55,15 +55,46 @@ def test_sampled_replies_follow_the_run_number_and_not_the_batch(backend):
 
 
 def test_writing_ends_at_a_loop_or_at_whole_json(backend):
-    tokenizer = backend.loaded[0]
+    tokenizer, writer = backend.loaded[0], Writer(*backend.loaded, keeps_cache=True)
     texts = ('{"a": [1]} and so' + " on" * 200, '{"a": [' + '"b", ' * 200, " ".join(map(str, range(200))))
-    early = EarlyEnd([Prompt("", reply_schema="{}")] * 3, tokenizer, 0, set())
-    assert early(torch.tensor([tokenizer(text)["input_ids"][:160] for text in texts]), None).tolist() == [
-        True,
-        True,
-        False,
-    ]
-    assert (early.complete, early.looping) == ({0: '{"a": [1]}'}, {1})
+    whole, looping, going = (
+        writer.read(Prompt("", reply_schema="{}"), tokenizer(text)["input_ids"][:160]) for text in texts
+    )
+    assert whole == ('{"a": [1]}', True, False)
+    assert (looping.has_ended, looping.is_looping, going.has_ended, going.is_looping) == (False, True, False, False)
+
+
+LAYERS = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "initializer_range": 0.5}
+GROUPED = LAYERS | {"intermediate_size": 32, "num_key_value_heads": 1, "head_dim": 16}
+ARCHITECTURES = {
+    "llama": GROUPED,
+    "gemma2": GROUPED | {"sliding_window": 12, "tie_word_embeddings": False},
+    "lfm2": GROUPED | {"layer_types": ["conv", "full_attention"]},
+    "gpt2": LAYERS,
+    "bloom": LAYERS | {"tie_word_embeddings": False},
+    "mamba": {"hidden_size": 32, "num_hidden_layers": 2, "initializer_range": 0.5, "tie_word_embeddings": False},
+}
+
+
+@pytest.mark.parametrize("kind", ARCHITECTURES)
+def test_rows_that_leave_a_batch_early_change_no_reply(backend, kind):
+    from transformers import AutoConfig, AutoModelForCausalLM
+
+    torch.manual_seed(0)
+    tokenizer, config = backend.loaded[0], AutoConfig.for_model(kind, vocab_size=400, **ARCHITECTURES[kind])
+    model = AutoModelForCausalLM.from_config(config).eval()
+    cpu.use_onednn(model)
+    rows = [tuple(range(start, start + size)) for start, size in ((50, 9), (100, 9), (200, 4))]
+
+    def alone(row, ends):
+        settings = {"max_new_tokens": 40, "do_sample": False, "eos_token_id": ends, "pad_token_id": 2}
+        return model.generate(torch.tensor([row]), **settings)[0, len(row) :].tolist()
+
+    ends = model.generation_config.eos_token_id = [alone(rows[1], [2])[3], 2]
+    written = list(Writer(tokenizer, model, packing.can_pack(model)).write(rows, [Prompt("")] * 3, 40))
+    assert (written[0][1].has_ended, written[-1][1].has_ended) == (True, False)
+    for row, reply in written:
+        assert reply.text == tokenizer.decode(alone(rows[row], ends), skip_special_tokens=True)
 
 
 def test_the_model_scores_a_few_items(profile):
