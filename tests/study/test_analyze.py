@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import audit
 from audit._reports.charts import Point, plane
@@ -234,10 +235,17 @@ def test_ranks_summaries_and_lists_agree_with_the_table(planted):
     assert sum(one["without_choice"] for one in study["unparsed"]) == frame["counted"].isna().sum()
     language = study["shift_summary"][0]
     assert language["up"] + language["down"] <= language["models"] == 11 and language["significant_corrected"] >= 1
-    assert all(
-        one["p"] < 0.05 and one["bootstrap_mean"] < 1 for way in study["specifications"] for one in way["concordance"]
-    )
     assert len(study["items"]) == 224 and len(study["facets"]) == 16 and len(study["variance_models"]) == 11
+
+
+def test_every_specification_has_its_own_test_and_bootstrap(planted):
+    for one in (one for way in planted[0]["specifications"] for one in way["concordance"]):
+        assert 0 < one["bootstrap_mean"] < 1
+        if one["factor"] == "language":  # One of 11 models moves. With two levels, W restates Spearman's rho.
+            rho = 2 * one["w"] - 1
+            assert one["p"] == pytest.approx(stats.t.sf(rho * (9 / (1 - rho**2)) ** 0.5, 9), abs=0.02)
+        else:
+            assert one["p"] < 0.05
 
 
 def test_values_as_spreadsheets_save_them(tmp_path):
