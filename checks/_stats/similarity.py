@@ -28,7 +28,8 @@ _EMPTY = np.uint32(0xFFFFFFFF)
 
 
 def _signatures(texts: Sequence[str]) -> Hashes:
-    signatures = np.full((len(texts), _BINS), _EMPTY, dtype=np.uint32)
+    """A row for each bin and a column for each text, which is how bands read them."""
+    signatures = np.empty((_BINS, len(texts)), dtype=np.uint32)
     ends = np.cumsum([len(text) + 4 for text in texts])
     cuts = np.unique([0, *np.searchsorted(ends, np.arange(_CHUNK, ends[-1], _CHUNK)), len(texts)]).tolist()
     for start, stop in itertools.pairwise(cuts):
@@ -38,9 +39,10 @@ def _signatures(texts: Sequence[str]) -> Hashes:
         hashes = scramble(np.where(points > 0x2E80, grams[2], grams[4]))
         hashes[points == 0] = _EMPTY
         slots = np.repeat(np.arange(stop - start) * _BINS, lengths) + (hashes & np.uint32(_BINS - 1))
-        block = signatures[start:stop]
+        block = np.full((stop - start, _BINS), _EMPTY, dtype=np.uint32)
         np.minimum.at(block.reshape(-1), slots, hashes)
         _fill(block)
+        signatures[:, start:stop] = block.T
     return signatures
 
 
@@ -55,16 +57,17 @@ def _fill(block: Hashes) -> None:
 
 
 def _candidates(signatures: Hashes, lengths: Ints, threshold: float) -> tuple[Ints, bool]:
-    size = len(signatures)
-    columns, sketch = np.ascontiguousarray(signatures.T), (signatures >> np.uint32(8)).astype(np.uint8)
+    size = len(lengths)
+    sketch = np.empty((size, _BINS), dtype=np.uint8)  # One byte of each hash is enough to count agreement.
+    np.right_shift(signatures.T, 8, out=sketch, casting="unsafe")
     random = np.random.RandomState(1)
     budget = max(_PAIRS_AT_LEAST, _PAIRS_PER_TEXT * size) // _BANDS
     found: list[Ints] = []
     complete = True
     for _ in range(_BANDS):
         band = np.zeros(size, dtype=np.uint64)
-        for column in random.choice(_BINS, _BAND_SIZE, replace=False):
-            band = (band + columns[column]) * np.uint64(0x9E3779B97F4A7C15)
+        for row in random.choice(_BINS, _BAND_SIZE, replace=False):
+            band = (band + signatures[row]) * np.uint64(0x9E3779B97F4A7C15)
         # The text's number in the low bits makes a plain sort stable, and keeps the caller's neighbours together.
         packed = np.sort((band >> np.uint64(24) << np.uint64(24)) | np.arange(size, dtype=np.uint64))
         order, band = (packed & np.uint64(0xFFFFFF)).astype(np.int64), packed >> np.uint64(24)
